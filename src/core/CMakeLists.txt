@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+lambent_layer(core LINKS TBB::tbb)
+target_link_libraries(lambent_core PUBLIC fmt::fmt glm::glm)

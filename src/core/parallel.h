@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace lambent {
+
+/// Runs `work` with at most `threads` threads, or with all cores for 0.
+void with_threads(int threads, const std::function<void()>& work);
+
+/// Calls `body(begin, end)` on consecutive blocks of `block` items. The blocks are the same on any thread count.
+void parallel_blocks(std::size_t count, std::size_t block, const std::function<void(std::size_t, std::size_t)>& body);
+
+void in_parallel(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Calls `body(i)` for each i below `count`, `block` of them to a task.
+template <class Body>
+void parallel_for(std::size_t count, std::size_t block, const Body& body) {
+  parallel_blocks(count, block, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+}  // namespace lambent

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bit>
+
+#include "core/vec.h"
+
+namespace lambent {
+
+/// SplitMix64's finaliser.
+constexpr std::uint64_t mix_bits(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9ULL;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111ebULL;
+  return x ^ (x >> 31);
+}
+
+constexpr std::uint64_t hash_of(std::uint64_t a, std::uint64_t b) { return mix_bits(mix_bits(a + 1) + b); }
+
+constexpr float unit_float(std::uint32_t bits) { return float(bits >> 8) * 0x1p-24F; }
+
+/// Seeded by the index of what it samples, so that no result depends on the order of work.
+class Random {
+ public:
+  explicit Random(std::uint64_t index, std::uint64_t stream = 0) : state_(hash_of(stream, index)) {}
+  std::uint64_t bits() { return mix_bits(state_ += 0x9e3779b97f4a7c15ULL); }
+  float next() { return unit_float(bits() >> 32); }
+  Vec2 next2() {
+    const std::uint64_t both = bits();
+    return {unit_float(both >> 32), unit_float(std::uint32_t(both))};
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+/// Point `i` of a shifted Kronecker sequence on the plastic number. Any run of it covers the square evenly.
+inline Vec2 even_point(std::uint32_t i, std::uint64_t shift) {
+  return {unit_float(i * 0xc13fa9a9U + std::uint32_t(shift)), unit_float(i * 0x91e10da5U + std::uint32_t(shift >> 32))};
+}
+
+/// The same on a line, by the golden ratio.
+inline float even_number(std::uint32_t i, std::uint64_t shift) {
+  return unit_float(i * 0x9e3779b9U + std::uint32_t(shift));
+}
+
+/// Shirley and Chiu's map, which keeps strata compact. The angle stays within 45 degrees, so short series suffice.
+inline Vec2 square_to_disc(Vec2 u) {
+  const Vec2 p = 2.F * u - 1.F;
+  const bool wide = std::abs(p.x) > std::abs(p.y);
+  const float radius = wide ? p.x : p.y;
+  const float angle = pi / 4 * (wide ? p.y : p.x) / (radius == 0 ? 1.F : radius);
+  const float a2 = angle * angle;
+  const float sine = angle * (1 + a2 * (-1.F / 6 + a2 * (1.F / 120 - a2 * (1.F / 5040))));
+  const float cosine = 1 + a2 * (-0.5F + a2 * (1.F / 24 - a2 * (1.F / 720)));
+  return radius * Vec2(wide ? cosine : sine, wide ? sine : cosine);
+}
+
+inline Vec3 square_to_sphere(Vec2 u) {
+  const float y = 1 - 2 * u.x;
+  const float radius = std::sqrt(1 - y * y);
+  return {radius * std::cos(2 * pi * u.y), y, radius * std::sin(2 * pi * u.y)};
+}
+
+/// Axes about a unit normal, after Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+struct Frame {
+  Vec3 tangent, bitangent, normal;
+
+  explicit Frame(Vec3 n) : normal(n) {
+    const float sign = std::copysign(1.F, n.z);
+    const float a = -1 / (sign + n.z);
+    tangent = {1 + sign * n.x * n.x * a, sign * n.x * n.y * a, -sign * n.x};
+    bitangent = {n.x * n.y * a, sign + n.y * n.y * a, -n.y};
+  }
+  Vec3 along(Vec2 p) const { return p.x * tangent + p.y * bitangent; }
+  Vec2 flatten(Vec3 v) const { return {dot(v, tangent), dot(v, bitangent)}; }
+  Vec3 cosine_direction(Vec2 u) const {
+    const Vec2 p = square_to_disc(u);
+    return along(p) + std::sqrt(std::max(1e-6F, 1 - dot(p, p))) * normal;
+  }
+};
+
+}  // namespace lambent

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lambent {
+
+enum class SplitRule {
+  interpolation,  ///< Split where Gouraud shading mispredicts the light, by how much that shows.
+  gradient,       ///< The classic rule: split where a vertex differs from the element's mean.
+};
+
+/// Where a solution has to look right from.
+enum class Coverage {
+  cameras,   ///< The scene's cameras, at its image size.
+  anywhere,  ///< Anywhere that can be reached from the cameras, or everywhere if there are none.
+};
+
+struct Progress {
+  std::string_view stage;
+  double fraction = 0;  ///< Of the whole solve, estimated.
+};
+
+struct SolveSettings {
+  double error = 0.02;  ///< The mean relative error to reach.
+  Coverage coverage = Coverage::anywhere;
+  std::optional<int> passes;  ///< Exactly this many adaptive passes.
+  SplitRule split = SplitRule::interpolation;
+  std::optional<double> tolerance;  ///< The split rule's relative tolerance; otherwise it follows from `error`.
+  std::optional<int> mesh_factor;   ///< For objects that give none.
+  std::optional<int> gather_rays;   ///< For each row of form factors; otherwise chosen row by row.
+  bool keep_t_vertices = false;
+  std::optional<double> seconds;            ///< Stop at the best result so far after this long.
+  std::optional<std::size_t> memory_bytes;  ///< Three quarters of the machine's by default.
+  int threads = 0;                          ///< 0 for all cores.
+  /// Called often, by one thread at a time. Returning false stops at the best result so far.
+  std::function<bool(const Progress&)> progress;
+};
+
+enum class Ending { reached_error, made_passes, out_of_time, out_of_memory, cancelled, stalled };
+
+/// Where the light went among the surfaces that the solver sampled, as fractions that sum to 1 once it has converged.
+struct EnergyLedger {
+  double absorbed = 0;
+  double escaped = 0;
+  double unshot = 0;
+};
+
+struct SolveStats {
+  std::size_t polygons = 0, patches = 0, elements = 0, vertices = 0;
+  std::size_t t_vertices = 0;  ///< Removed, unless they were to be kept.
+  std::uint64_t rays = 0;
+  int passes = 0;
+  double seconds = 0;
+  double error = 0;         ///< Mean relative error against the path tracer, as a fraction.
+  double error_margin = 0;  ///< Its standard error.
+  EnergyLedger ledger;
+  Ending ending = Ending::reached_error;
+  std::size_t covered_polygons = 0;  ///< Wholly or partly hidden by a later face in the same plane.
+  /// Seconds by stage.
+  double mesh_seconds = 0, solve_seconds = 0, refine_seconds = 0, check_seconds = 0;
+};
+
+}  // namespace lambent

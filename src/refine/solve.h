@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "refine/solution.h"
+
+namespace lambent {
+
+/// Views of a solve under way. Each costs time that `stats.seconds` leaves out.
+struct SolveObservers {
+  /// The input polygons, lit at their corners, with the error measured.
+  std::function<void(const Solution&)> polygons;
+  /// The initial mesh after 0 bounces (direct light), 1, 2, ... to convergence. See `stats.ledger.unshot`.
+  std::function<void(int bounces, const Solution&)> bounce;
+  /// The initial mesh and then each adaptive pass, with the error measured. See `stats.passes`.
+  std::function<void(const Solution&)> pass;
+  /// The best result so far, about every half minute.
+  std::function<void(const Solution&)> checkpoint;
+};
+
+/// Call it inside `with_threads`. With `Coverage::cameras`, the scene needs a camera.
+Solution solve(const std::shared_ptr<const Scene>& scene, const SolveSettings& settings,
+               const SolveObservers& observers = {});
+
+/// The initial mesh, one polygon for each patch, with positions relative to the scene's origin.
+struct PatchOutlines {
+  std::vector<Vec3> positions;
+  std::vector<Index> corners;
+  std::vector<Index> ends;      // Patch k has the corners from ends[k - 1] to ends[k].
+  std::vector<Index> polygons;  // The scene's polygon that each patch lies in.
+};
+PatchOutlines outline_patches(const Scene& scene, const SolveSettings& settings);
+
+/// Path-traced radiance for each pixel, from the top row. It uses no solution.
+std::vector<Rgb> trace_reference(const Scene& scene, const Camera& camera, int width, int height, int samples);
+
+}  // namespace lambent

@@ -1,0 +1,1 @@
+lambent_layer(scene USES core)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include "scene/surface.h"
+
+namespace lambent {
+
+/// A point of a polygon, as weights on three of the scene's corners.
+struct CornerBlend {
+  std::array<Index, 3> corners;
+  Vec3 weights;
+
+  template <class Value>
+  Value of(const std::vector<Value>& values) const {
+    return weights.x * values[corners[0]] + weights.y * values[corners[1]] + weights.z * values[corners[2]];
+  }
+};
+
+CornerBlend blend_at(const Scene& scene, Index polygon, Vec3 position);
+
+/// The shading normal on the polygon's front side.
+Vec3 normal_at(const Scene& scene, Index polygon, Vec3 position);
+
+Rgb varying_reflectance_at(const Scene& scene, Index polygon, Vec3 position);
+
+inline Rgb reflectance_at(const Scene& scene, Index polygon, Vec3 position) {
+  const Material& material = scene.material_of(polygon);
+  const bool plain = material.reflectance_texture == no_index && scene.corner_colours.empty();
+  return plain ? material.reflectance : varying_reflectance_at(scene, polygon, position);
+}
+
+/// Radiance emitted from the polygon's front.
+Rgb emission_at(const Scene& scene, Index polygon, Vec3 position);
+
+bool is_hole_at(const Scene& scene, Index polygon, Vec3 position);
+
+}  // namespace lambent

@@ -1,0 +1,244 @@
+#include "trace/tracer.h"
+
+#if LAMBENT_EMBREE == 3
+#include <embree3/rtcore.h>
+#else
+#include <embree4/rtcore.h>
+#endif
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <thread>
+
+#include "core/error.h"
+#include "scene/appearance.h"
+
+namespace lambent {
+namespace {
+
+// The two major versions differ only in how a query's flags are passed.
+#if LAMBENT_EMBREE == 3
+struct Query : RTCIntersectContext {
+  explicit Query(Coherence coherence = Coherence::scattered) {
+    rtcInitIntersectContext(this);
+    if (coherence == Coherence::bundled) flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  }
+  void intersect(RTCScene scene, RTCRayHit& ray) { rtcIntersect1(scene, this, &ray); }
+  void occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, this, &ray); }
+  void intersect(const int* valid, RTCScene scene, RTCRayHit16& rays) { rtcIntersect16(valid, scene, this, &rays); }
+  void occlude(const int* valid, RTCScene scene, RTCRay16& rays) { rtcOccluded16(valid, scene, this, &rays); }
+};
+#else
+struct Query {
+  RTCIntersectArguments nearest;
+  RTCOccludedArguments any;
+
+  explicit Query(Coherence coherence = Coherence::scattered) {
+    rtcInitIntersectArguments(&nearest);
+    rtcInitOccludedArguments(&any);
+    if (coherence == Coherence::bundled) nearest.flags = any.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  }
+  void intersect(RTCScene scene, RTCRayHit& ray) { rtcIntersect1(scene, &ray, &nearest); }
+  void occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, &ray, &any); }
+  void intersect(const int* valid, RTCScene scene, RTCRayHit16& rays) { rtcIntersect16(valid, scene, &rays, &nearest); }
+  void occlude(const int* valid, RTCScene scene, RTCRay16& rays) { rtcOccluded16(valid, scene, &rays, &any); }
+};
+#endif
+
+enum Kind : unsigned { solid, cut_out, glass, kinds };
+
+Kind kind_of(const Material& material) {
+  return material.is_glass() ? glass : (material.alpha_cutoff > 0 ? cut_out : solid);
+}
+
+RTCRay to_embree(const Ray& ray) {
+  const auto& [o, d, reach] = ray;
+  return {o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, reach, ~0U, 0, 0};
+}
+
+void fill_packet(std::span<const Ray> rays, RTCRay16& packet, int* valid) {
+  for (std::size_t k = 0; k < packet_size; ++k) {
+    const Ray& ray = rays[std::min(k, rays.size() - 1)];
+    valid[k] = k < rays.size() ? -1 : 0;
+    packet.org_x[k] = ray.origin.x;
+    packet.org_y[k] = ray.origin.y;
+    packet.org_z[k] = ray.origin.z;
+    packet.dir_x[k] = ray.direction.x;
+    packet.dir_y[k] = ray.direction.y;
+    packet.dir_z[k] = ray.direction.z;
+    packet.tfar[k] = ray.reach;
+  }
+  std::fill_n(packet.tnear, packet_size, 0);
+  std::fill_n(packet.time, packet_size, 0);
+  std::fill_n(packet.mask, packet_size, ~0U);
+  std::fill_n(packet.flags, packet_size, 0);
+}
+
+int side_facing(Vec3 direction, Vec3 normal) { return dot(direction, normal) < 0 ? front : back; }
+
+}  // namespace
+
+struct Tracer::Embree {
+  struct alignas(64) Counter {
+    std::atomic<std::uint64_t> rays = 0;
+  };
+
+  const Tracer& tracer;
+  RTCDevice device = rtcNewDevice(nullptr);
+  RTCScene opaque = rtcNewScene(device);
+  RTCScene panes = rtcNewScene(device);
+  std::array<std::vector<Index>, kinds> triangles;  // All empty when every triangle is solid.
+  std::array<Counter, 61> counters;                 // Threads seldom share one.
+
+  explicit Embree(const Tracer& owner) : tracer(owner) {}
+  ~Embree() {
+    rtcReleaseScene(panes);
+    rtcReleaseScene(opaque);
+    rtcReleaseDevice(device);
+  }
+
+  void count(std::size_t rays) {
+    const std::size_t slot = std::bit_cast<std::uintptr_t>(std::this_thread::get_id()) % counters.size();
+    counters[slot].rays.fetch_add(rays, std::memory_order_relaxed);
+  }
+
+  Index triangle_of(unsigned kind, unsigned primitive) const {
+    return triangles[kind].empty() ? primitive : triangles[kind][primitive];
+  }
+
+  static void skip_holes(const RTCFilterFunctionNArguments* query) {
+    const auto& self = *static_cast<const Embree*>(query->geometryUserPtr);
+    for (unsigned k = 0; k < query->N; ++k) {
+      if (query->valid[k] == 0) continue;
+      const Hit hit{self.triangle_of(cut_out, RTCHitN_primID(query->hit, query->N, k)), front,
+                    RTCHitN_u(query->hit, query->N, k), RTCHitN_v(query->hit, query->N, k)};
+      const Index polygon = self.tracer.surface.triangles[hit.triangle].polygons[front];
+      if (is_hole_at(self.tracer.scene, polygon, self.tracer.position_of(hit))) query->valid[k] = 0;
+    }
+  }
+
+  void attach(Kind kind, std::size_t count, RTCBuildQuality quality) {
+    if (count == 0) return;
+    const Surface& surface = tracer.surface;
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    auto* positions = static_cast<Vec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                                 sizeof(Vec3), surface.positions.size()));
+    auto* corners = static_cast<std::array<Index, 3>*>(
+        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(Index), count));
+    if (positions != nullptr && corners != nullptr) {
+      std::copy(surface.positions.begin(), surface.positions.end(), positions);
+      for (Index k = 0; k < count; ++k) corners[k] = surface.triangles[triangle_of(kind, k)].vertices;
+    }
+    if (kind == cut_out) {
+      rtcSetGeometryUserData(geometry, this);
+      rtcSetGeometryIntersectFilterFunction(geometry, skip_holes);
+      rtcSetGeometryOccludedFilterFunction(geometry, skip_holes);
+    }
+    rtcSetGeometryBuildQuality(geometry, quality);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometryByID(kind == glass ? panes : opaque, geometry, kind);
+    rtcReleaseGeometry(geometry);
+  }
+
+  Hit nearest(RTCScene scene, const RTCRay& ray) {
+    RTCRayHit query{ray, {}};
+    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    Query().intersect(scene, query);
+    const RTCHit& hit = query.hit;
+    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
+    const int side = side_facing({ray.dir_x, ray.dir_y, ray.dir_z}, {hit.Ng_x, hit.Ng_y, hit.Ng_z});
+    return {triangle_of(hit.geomID, hit.primID), side, hit.u, hit.v, query.ray.tfar};
+  }
+};
+
+Tracer::Tracer(const Scene& scene, const Surface& surface, BuildEffort effort, Index triangle_count)
+    : scene(scene), surface(surface), embree_(std::make_unique<Embree>(*this)) {
+  const std::size_t count = std::min<std::size_t>(triangle_count, surface.triangles.size());
+  const RTCBuildQuality quality = effort == BuildEffort::quick ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
+  if (std::ranges::all_of(scene.materials, [](const Material& material) { return kind_of(material) == solid; })) {
+    embree_->attach(solid, count, quality);
+  } else {
+    for (Index t = 0; t < count; ++t)
+      embree_->triangles[kind_of(scene.material_of(surface.triangles[t].polygons[front]))].push_back(t);
+    for (const Kind kind : {solid, cut_out, glass}) embree_->attach(kind, embree_->triangles[kind].size(), quality);
+  }
+  has_glass_ = !embree_->triangles[glass].empty();
+  for (RTCScene part : {embree_->opaque, embree_->panes}) {
+    rtcSetSceneFlags(part, RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneBuildQuality(part, quality);
+    rtcCommitScene(part);
+  }
+  const RTCError error = rtcGetDeviceError(embree_->device);
+  if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+  if (error != RTC_ERROR_NONE) throw Error(fmt::format("Embree failed with error {}", int(error)));
+}
+
+Tracer::~Tracer() = default;
+
+Hit Tracer::intersect(const Ray& ray) const {
+  embree_->count(1);
+  return embree_->nearest(embree_->opaque, to_embree(ray));
+}
+
+bool Tracer::blocked(const Ray& ray) const {
+  embree_->count(1);
+  RTCRay query = to_embree(ray);
+  Query().occlude(embree_->opaque, query);
+  return query.tfar < 0;
+}
+
+void Tracer::intersect(std::span<const Ray> rays, std::span<Hit> hits, Coherence coherence) const {
+  embree_->count(rays.size());
+  Query query(coherence);
+  for (std::size_t first = 0; first < rays.size(); first += packet_size) {
+    const auto some = rays.subspan(first, std::min<std::size_t>(packet_size, rays.size() - first));
+    RTCRayHit16 packet;
+    alignas(64) int valid[packet_size];
+    fill_packet(some, packet.ray, valid);
+    RTCHit16& hit = packet.hit;
+    std::fill_n(hit.geomID, packet_size, RTC_INVALID_GEOMETRY_ID);
+    query.intersect(valid, embree_->opaque, packet);
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      hits[first + k] = hit.geomID[k] == RTC_INVALID_GEOMETRY_ID
+                            ? Hit{}
+                            : Hit{embree_->triangle_of(hit.geomID[k], hit.primID[k]),
+                                  side_facing(some[k].direction, {hit.Ng_x[k], hit.Ng_y[k], hit.Ng_z[k]}), hit.u[k],
+                                  hit.v[k], packet.ray.tfar[k]};
+    }
+  }
+}
+
+std::uint32_t Tracer::blocked(std::span<const Ray> rays, Coherence coherence) const {
+  if (rays.empty()) return 0;
+  embree_->count(rays.size());
+  RTCRay16 packet;
+  alignas(64) int valid[packet_size];
+  fill_packet(rays, packet, valid);
+  Query(coherence).occlude(valid, embree_->opaque, packet);
+  std::uint32_t mask = 0;
+  for (std::size_t k = 0; k < rays.size(); ++k) mask |= std::uint32_t(packet.tfar[k] < 0) << k;
+  return mask;
+}
+
+Rgb Tracer::through_glass(const Ray& ray, float distance) const {
+  constexpr int most_panes = 64;
+  constexpr float past_pane = 1 + 1e-5F;  // Steps over a pane, and over its twin triangle at a shared edge.
+  Rgb passed(1);
+  RTCRay query = to_embree({ray.origin, ray.direction, distance});
+  for (int pane = 0; pane < most_panes; ++pane) {
+    const Hit hit = embree_->nearest(embree_->panes, query);
+    if (!hit) break;
+    passed *= scene.material_of(surface.triangles[hit.triangle].polygons[front]).transmittance;
+    query.tnear = std::nextafter(hit.distance * past_pane, infinity);
+  }
+  return passed;
+}
+
+std::uint64_t Tracer::rays_traced() const {
+  std::uint64_t total = 0;
+  for (const auto& counter : embree_->counters) total += counter.rays;
+  return total;
+}
+
+}  // namespace lambent

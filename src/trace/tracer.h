@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include "scene/surface.h"
+
+namespace lambent {
+
+constexpr int packet_size = 16;
+
+struct Hit {
+  Index triangle = no_index;
+  int side = front;
+  float u = 0, v = 0;         // Weights of the triangle's second and third vertices.
+  float distance = infinity;  // In lengths of the ray's direction.
+
+  explicit operator bool() const { return triangle != no_index; }
+};
+
+struct Ray {
+  Vec3 origin, direction;
+  float reach = infinity;  // In lengths of `direction`.
+};
+
+enum class Coherence { scattered, bundled };
+enum class BuildEffort { quick, thorough };
+
+/// Visibility on a surface, which must outlive it, as must the scene. Holes in cut-outs and glass stop no ray.
+class Tracer {
+ public:
+  /// Takes the first `triangle_count` triangles, or all of them.
+  Tracer(const Scene& scene, const Surface& surface, BuildEffort effort, Index triangle_count = no_index);
+  ~Tracer();
+
+  Hit intersect(const Ray& ray) const;
+  bool blocked(const Ray& ray) const;
+
+  /// Any number of rays, traced in packets of consecutive ones.
+  void intersect(std::span<const Ray> rays, std::span<Hit> hits, Coherence coherence) const;
+  /// At most `packet_size` rays. Bit k is set if ray k is blocked.
+  std::uint32_t blocked(std::span<const Ray> rays, Coherence coherence) const;
+
+  bool has_glass() const { return has_glass_; }
+  /// What the glass along the ray lets through, as far as `distance`.
+  Rgb transmittance(const Ray& ray, float distance) const { return has_glass_ ? through_glass(ray, distance) : Rgb(1); }
+
+  Vec3 position_of(const Hit& hit) const {
+    const auto [a, b, c] = surface.corners(hit.triangle);
+    return a + hit.u * (b - a) + hit.v * (c - a);
+  }
+  std::uint64_t rays_traced() const;
+
+  const Scene& scene;
+  const Surface& surface;
+
+ private:
+  Rgb through_glass(const Ray& ray, float distance) const;
+
+  struct Embree;
+  std::unique_ptr<Embree> embree_;
+  bool has_glass_ = false;
+};
+
+}  // namespace lambent
