@@ -1,0 +1,155 @@
+#include "image/module.h"
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imagebuf.h>
+#include <OpenImageIO/imagebufalgo.h>
+#include <OpenImageIO/imageio.h>
+
+#include <cstring>
+
+#include "core/error.h"
+
+namespace lambent {
+namespace {
+
+constexpr std::uint64_t most_pixels = std::uint64_t(16384) * 16384;
+
+struct Signature {
+  std::string_view start;
+  const char* format;
+};
+
+/// Only formats that hold their own pixels. Left to guess, OpenImageIO would try video readers, which follow links.
+constexpr Signature signatures[] = {
+    {"\x89PNG", "png"}, {"\xff\xd8\xff", "jpeg"}, {"v/1\x01", "openexr"}, {"#?", "hdr"},
+    {"BM", "bmp"},      {"II*", "tiff"},          {"MM", "tiff"},         {"GIF8", "gif"},
+    {"RIFF", "webp"},   {"DDS ", "dds"},          {"", "targa"}};
+
+template <class Channel>
+std::vector<Channel> read_rgba(OIIO::ImageInput& input, Channel opaque, const std::string& name) {
+  const OIIO::ImageSpec& spec = input.spec();
+  const int channels = std::min(spec.nchannels, 4);
+  std::vector<Channel> rgba(spec.image_pixels() * 4, opaque);
+  if (!input.read_image(0, 0, 0, channels, OIIO::TypeDescFromC<Channel>::value(), rgba.data(), 4 * sizeof(Channel)))
+    throw Error(name + ": the image is damaged (" + input.geterror() + "); save it again");
+  if (channels >= 3) return rgba;
+  for (Channel* pixel = rgba.data(); pixel != rgba.data() + rgba.size(); pixel += 4) {
+    pixel[3] = pixel[1];
+    pixel[1] = pixel[2] = pixel[0];
+  }
+  return rgba;
+}
+
+DecodedImage decode(std::string_view file_bytes, const std::string& name) {
+  const char* format = std::ranges::find_if(signatures, [&](const Signature& signature) {
+                         return file_bytes.starts_with(signature.start);
+                       })->format;
+  OIIO::Filesystem::IOMemReader reader(OIIO::cspan<unsigned char>(
+      reinterpret_cast<const unsigned char*>(file_bytes.data()), std::ptrdiff_t(file_bytes.size())));
+  OIIO::ImageSpec config, spec;
+  config["oiio:UnassociatedAlpha"] = 1;
+  const auto input = OIIO::ImageInput::create(format);
+  if (!input || !input->set_ioproxy(&reader) || !input->open(std::string("image.") + format, spec, config) ||
+      spec.width < 1 || spec.height < 1 || spec.depth != 1 || spec.nchannels < 1) {
+    input ? input->geterror() : OIIO::geterror();  // OpenImageIO prints errors that nobody has collected.
+    throw Error(name + ": not an image that can be read; use PNG, JPEG, TIFF, TGA, BMP, WebP, EXR or HDR");
+  }
+  if (spec.image_pixels() > most_pixels)
+    throw Error(name + ": the image has more than 16384 x 16384 pixels; scale it down");
+  if (spec.format.is_floating_point()) return {spec.width, spec.height, {}, read_rgba(*input, 1.F, name)};
+  return {spec.width, spec.height, read_rgba<std::uint8_t>(*input, 255, name), {}};
+}
+
+/// Writes straight into the string that is returned.
+class StringWriter : public OIIO::Filesystem::IOProxy {
+ public:
+  explicit StringWriter(std::string& bytes) : IOProxy("", Write), bytes_(bytes) {}
+  const char* proxytype() const override { return "string"; }
+  std::size_t size() const override { return bytes_.size(); }
+  std::size_t write(const void* data, std::size_t size) override {
+    m_pos += std::int64_t(pwrite(data, size, m_pos));
+    return size;
+  }
+  std::size_t pwrite(const void* data, std::size_t size, std::int64_t offset) override {
+    if (std::size_t(offset) > bytes_.size()) bytes_.resize(offset);
+    bytes_.replace(offset, size, static_cast<const char*>(data), size);
+    return size;
+  }
+
+ private:
+  std::string& bytes_;
+};
+
+std::string encode(const char* format, OIIO::ImageSpec spec, OIIO::TypeDesc type, const void* pixels) {
+  constexpr std::size_t header_room = 1 << 20;
+  std::string bytes;
+  bytes.reserve(spec.image_bytes() + header_room);
+  StringWriter writer(bytes);
+  spec["DateTime"] = "";  // The same picture gives the same file.
+  const auto output = OIIO::ImageOutput::create(format);
+  if (!output) throw Error(OIIO::geterror());
+  output->threads(1);
+  if (!output->set_ioproxy(&writer) || !output->open(std::string("image.") + format, spec) ||
+      !output->write_image(type, pixels) || !output->close())
+    throw Error("cannot encode an image: " + output->geterror());
+  return bytes;
+}
+
+OIIO::ImageSpec spec_of(const Bitmap& bitmap) {
+  OIIO::ImageSpec spec(bitmap.width, bitmap.height, 3, OIIO::TypeUInt8);
+  spec["oiio:ColorSpace"] = "sRGB";
+  return spec;
+}
+
+std::string png(const Bitmap& bitmap) {
+  constexpr int up_filter = 32;  // With run lengths, several times faster than the default for a slightly larger file.
+  OIIO::ImageSpec spec = spec_of(bitmap);
+  spec["compression"] = "rle";
+  spec["png:compressionLevel"] = 1;
+  spec["png:filter"] = up_filter;
+  return encode("png", spec, OIIO::TypeUInt8, bitmap.pixels.data());
+}
+
+std::string jpeg(const Bitmap& bitmap, int quality) {
+  OIIO::ImageSpec spec = spec_of(bitmap);
+  spec["compression"] = "jpeg:" + std::to_string(quality);
+  spec["jpeg:subsampling"] = "4:4:4";
+  return encode("jpeg", spec, OIIO::TypeUInt8, bitmap.pixels.data());
+}
+
+/// Halves overflow above 65504, and lose digits below 2^-14, which matters if much of the picture is that dim.
+bool fits_half(const LinearImage& image) {
+  constexpr float highest = 65504, lowest = 0x1p-14F;
+  constexpr std::size_t lit_for_each_dim = 20;
+  std::size_t over = 0, dim = 0, lit = 0;
+  for (const Rgb& pixel : image.pixels) {
+    const float peak = max_component(pixel);
+    over += peak > highest;
+    lit += peak > 0;
+    dim += peak > 0 && peak < lowest;
+  }
+  return over == 0 && dim * lit_for_each_dim <= lit;
+}
+
+std::string exr(const LinearImage& image) {
+  OIIO::ImageSpec spec(image.width, image.height, 3, fits_half(image) ? OIIO::TypeHalf : OIIO::TypeFloat);
+  spec["compression"] = "none";
+  return encode("openexr", spec, OIIO::TypeFloat, image.pixels.data());
+}
+
+void text(Bitmap& bitmap, const std::string& line, int x, int y, const TextStyle& style) {
+  using OIIO::ImageBufAlgo::TextAlignX;
+  if (line.empty()) return;
+  constexpr TextAlignX aligns[] = {TextAlignX::Left, TextAlignX::Center, TextAlignX::Right};
+  OIIO::ImageBuf canvas(spec_of(bitmap), bitmap.pixels.data());
+  const Rgb colour = Rgb(style.colour) / 255.F;
+  if (!OIIO::ImageBufAlgo::render_text(canvas, x, y, line, style.size, "DejaVuSans", {colour.r, colour.g, colour.b},
+                                       aligns[int(style.align)], OIIO::ImageBufAlgo::TextAlignY::Baseline, 0, {}, 1))
+    throw Error("cannot draw text (" + canvas.geterror() + "); install the DejaVu Sans font");
+}
+
+}  // namespace
+
+extern "C" const Codec lambent_codec = {decode, png, jpeg, exr, text};
+
+}  // namespace lambent

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace lambent {
+
+/// A file that appears whole or not at all: an earlier file of that name stays until `commit`. A device or a pipe is
+/// written in place. Every failure throws `Error`.
+class AtomicFile {
+ public:
+  /// Makes any missing folders.
+  explicit AtomicFile(std::filesystem::path path);
+  ~AtomicFile();
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+
+  void write(std::string_view bytes);
+  /// Waits for the bytes to reach the disk, for a file that would be dear to make again after a power cut.
+  void sync();
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_, target_, draft_;
+  int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws now the `Error` that writing `path` would throw later. It leaves nothing behind.
+void check_writable(const std::filesystem::path& path);
+
+}  // namespace lambent
