@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "image/image.h"
 #include "refine/solution.h"
 
 namespace lambent {
+
+class Mipmaps;
 
 enum class Quantity { radiance, irradiance };
 
@@ -15,16 +18,28 @@ struct RenderOptions {
   Quantity quantity = Quantity::radiance;
 };
 
-/// Each pixel is the mean over its square.
-LinearImage render(const Solution& solution, const Camera& camera, const RenderOptions& options);
-
-/// One factor on radiance for all these views. It depends on the shape of the image but not on its size.
-float automatic_exposure(const Solution& solution, std::span<const Camera> cameras, int width, int height);
-
 /// Line colours, in linear display values.
 constexpr Rgb patch_line_colour{0.9F, 0.25F, 0.01F}, element_line_colour{0.01F, 0.06F, 0.2F};
 
-/// Draws the borders of patches and elements over a render that will be shown at `exposure`.
-void draw_wireframe(LinearImage& image, const Solution& solution, const Camera& camera, float exposure);
+/// Pictures of a solution, which must outlive it. It is cheap to make, and several threads may share one.
+class Renderer {
+ public:
+  explicit Renderer(const Solution& solution);
+  ~Renderer();
+
+  /// Each pixel is the mean over its square. An `image` that has the right size already keeps its memory.
+  void render(const Camera& camera, const RenderOptions& options, LinearImage& image) const;
+  LinearImage render(const Camera& camera, const RenderOptions& options) const;
+
+  /// One factor on radiance for all these views. It depends on the shape of the image but not on its size.
+  float automatic_exposure(std::span<const Camera> cameras, int width, int height) const;
+
+  /// Draws the borders of patches and elements over a render that will be shown at `exposure`.
+  void draw_wireframe(LinearImage& image, const Camera& camera, float exposure) const;
+
+ private:
+  const Solution& solution_;
+  std::unique_ptr<Mipmaps> mipmaps_;
+};
 
 }  // namespace lambent
