@@ -4,3 +4,5 @@ if(NOT TARGET lambent_refine) # Until the solver exists.
   target_link_libraries(lambent_refine INTERFACE lambent_scene)
 endif()
 lambent_layer(render USES refine image)
+# Fused multiply-adds would round an edge differently for the two triangles that share it.
+target_compile_options(lambent_render PRIVATE -ffp-contract=off -fno-trapping-math -fopenmp-simd)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+
+#include "render/screen.h"
+
+namespace lambent {
+
+constexpr int samples_per_pixel = 16;
+using SampleMask = std::uint16_t;
+
+/// The samples of one pixel that see the same triangle, or the sky.
+struct Fragment {
+  Index seen;  // Into `Tile::triangles`, or `no_index` for the sky.
+  SampleMask samples;
+  std::uint8_t x, y;
+};
+
+/// The part of its pixel that a fragment covers.
+struct Footprint {
+  Vec2 centre;  // In pixels from the tile's corner. It lies inside the triangle.
+  float share;
+};
+
+/// What a square of pixels sees.
+struct Tile {
+  int left = 0, top = 0, width = 0, height = 0;
+  std::vector<ScreenTriangle> triangles;
+  std::span<const Fragment> fragments;  // Pixel by pixel.
+  std::vector<Rgb> tints;               // For each fragment, what glass lets through. Empty if there is none.
+};
+
+/// Calls `visit` for each tile of the image, from several threads.
+void rasterise(const Solution& solution, const Projection& projection, const std::function<void(const Tile&)>& visit);
+
+/// A lattice with one sample in each sixteenth of the pixel's width, of its height, and of its area.
+constexpr float sample_x(int k) { return (float(k) + 0.5F) / samples_per_pixel; }
+constexpr float sample_y(int k) { return sample_x((5 * k + 2) % samples_per_pixel); }
+
+inline Footprint footprint_of(const Fragment& fragment) {
+  struct Sums {
+    float x = 0, y = 0, count = 0;
+  };
+  static constexpr auto by_byte = [] {
+    std::array<std::array<Sums, 256>, 2> sums{};
+    for (int k = 0; k < samples_per_pixel; ++k)
+      for (int byte = 0; byte < 256; ++byte)
+        if (Sums& sum = sums[k / 8][byte]; (byte >> k % 8 & 1) != 0)
+          sum = {sum.x + sample_x(k), sum.y + sample_y(k), sum.count + 1};
+    return sums;
+  }();
+  const Vec2 corner(fragment.x, fragment.y);
+  if (fragment.samples == SampleMask(~0)) return {corner + 0.5F, 1};
+  const Sums &low = by_byte[0][fragment.samples & 255], &high = by_byte[1][fragment.samples >> 8];
+  const float count = low.count + high.count;
+  return {corner + Vec2(low.x + high.x, low.y + high.y) / count, count / samples_per_pixel};
+}
+
+}  // namespace lambent
