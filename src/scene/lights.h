@@ -12,6 +12,9 @@ struct Photometry {
   std::vector<float> vertical_degrees;    // Rising, from the nadir.
   std::vector<float> horizontal_degrees;  // Rising from 0 to 360.
   std::vector<float> candela;             // [horizontal][vertical]
+
+  /// Interpolated bilinearly, and 0 outside the table.
+  float candela_at(float vertical, float horizontal) const;
 };
 
 /// A point, spot or luminaire.

@@ -1,0 +1,100 @@
+#include "read/describe.h"
+
+#include <fmt/format.h>
+
+#include "read/text.h"
+#include "scene/edges.h"
+#include "scene/surface.h"
+
+namespace lambent {
+namespace {
+
+constexpr std::size_t most_names = 12;
+constexpr float largest_usual_size = 1000, smallest_usual_size = 0.02F;
+
+template <class Items>
+std::string names_of(const Items& items) {
+  std::vector<std::string> names;
+  for (const auto& item : items)
+    if (!item.name.empty() && names.size() <= most_names) names.push_back(printable(item.name));
+  if (names.size() > most_names) names.back() = "...";
+  return names.empty() ? fmt::format("{}", items.size()) : fmt::format("{} ({})", items.size(), fmt::join(names, ", "));
+}
+
+std::string point_text(Vec3d point) { return fmt::format("({:.9g}, {:.9g}, {:.9g})", point.x, point.y, point.z); }
+
+struct EdgeCounts {
+  std::size_t open = 0, flipped = 0, crowded = 0;
+};
+
+EdgeCounts count_edges(const Surface& surface) {
+  const auto ends_of = [&](Index half_edge) {
+    const auto& vertices = surface.triangles[half_edge / 3].vertices;
+    return std::pair(vertices[half_edge % 3], vertices[(half_edge + 1) % 3]);
+  };
+  EdgeCounts counts;
+  for_each_edge(surface.positions.size(), 3 * surface.triangles.size(), ends_of, [&](std::span<const Index> edge) {
+    counts.open += edge.size() == 1 ? 1 : 0;
+    counts.flipped += edge.size() == 2 && ends_of(edge[0]) == ends_of(edge[1]) ? 1 : 0;
+    counts.crowded += edge.size() > 2 ? 1 : 0;
+  });
+  return counts;
+}
+
+std::string lights_text(const Scene& scene) {
+  const auto emitters = std::ranges::count_if(
+      scene.polygons, [&](const Polygon& polygon) { return scene.materials[polygon.material].emits(); });
+  constexpr std::array skies{"uniform sky", "overcast sky", "clear sky", "environment map"};
+  return fmt::format("{}, {}, {}, {}", counted(emitters, "emitting polygon"),
+                     counted(scene.point_lights.size(), "point light"), counted(scene.suns.size(), "sun"),
+                     max_component(scene.sky.radiance) > 0 ? skies[std::size_t(scene.sky.model)] : "no sky");
+}
+
+}  // namespace
+
+std::string describe(const Scene& scene) {
+  std::string text;
+  const auto row = [&](std::string_view title, const std::string& value) {
+    text += fmt::format("{:<10} {}\n", title, value);
+  };
+  const Surface surface = triangulate(scene);
+  double area = 0;
+  for (Index t = 0; t < surface.triangles.size(); ++t) area += surface.area(t);
+  Box bounds;
+  for (const Vec3 position : scene.positions) bounds.add(position);
+  const EdgeCounts edges = count_edges(surface);
+  std::size_t texels = 0;
+  for (const Texture& texture : scene.textures) texels += std::size_t(texture.width) * texture.height;
+
+  row("Objects", names_of(scene.objects));
+  row("Polygons", fmt::format("{} ({} triangles, {} vertices, {:.4g} m²)", scene.polygons.size(),
+                              surface.triangles.size(), scene.positions.size(), area));
+  if (!bounds.empty()) {
+    const Vec3 size = bounds.size();
+    const double step = std::pow(10, std::floor(std::log10(max_component(size))) - 3);
+    row("Size", fmt::format("{:.4g} × {:.4g} × {:.4g} m, centred on {}", size.x, size.y, size.z,
+                            point_text(round((scene.origin + Vec3d(bounds.centre())) / step) * step + 0.0)));
+  }
+  row("Edges", fmt::format("{} open, {} between faces wound opposite ways, {} of more than two faces", edges.open,
+                           edges.flipped, edges.crowded));
+  row("Materials", names_of(scene.materials));
+  if (texels > 0) row("Textures", fmt::format("{} ({:.3g} megapixels)", scene.textures.size(), double(texels) / 1e6));
+  row("Lights", lights_text(scene));
+  row("Cameras", names_of(scene.cameras));
+  if (!scene.path.empty()) row("Path", counted(scene.path.size(), "frame"));
+  if (!scene.grids.empty()) row("Grids", names_of(scene.grids));
+  row("Image", fmt::format("{} × {}", scene.width, scene.height));
+
+  for (const std::string& note : scene.notes) row("Note", note);
+  const float size = max_component(bounds.size());
+  if (!bounds.empty() && (size > largest_usual_size || size < smallest_usual_size))
+    row("Note", fmt::format("It is {:.4g} m across. If that is wrong, give \"units\" in a scene file.", size));
+  for (const Material& material : scene.materials)
+    if (max_component(material.reflectance) >= 1 && material.reflectance_texture == no_index &&
+        scene.corner_colours.empty() && !material.is_glass())
+      row("Note",
+          fmt::format("Material {} has a reflectance of 1; white paint has about 0.85.", in_quotes(material.name)));
+  return text;
+}
+
+}  // namespace lambent

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "read/files.h"
+#include "scene/draft.h"
+
+namespace lambent {
+
+/// A texture that is not yet decoded.
+struct TextureSource {
+  std::string name;  // Names the source in messages, and tells it from the others.
+  Path file;         // If empty, the image is `bytes`, or white if those are empty too.
+  std::shared_ptr<const std::string> bytes;
+  Path alpha_file;  // Its alpha, or else its grey, replaces the image's alpha.
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+};
+
+/// The materials, textures and notes that a scene and all of its models share while they are read.
+class Library {
+ public:
+  explicit Library(Path scene_file) : scene_file_(std::move(scene_file)) {}
+
+  const Path& scene_file() const { return scene_file_; }
+  Index add(Finish finish);
+  Index add(TextureSource texture);
+  const Finish& finish(Index index) const { return finishes_[index]; }
+  /// For faces that name no material.
+  static constexpr Index default_finish = 0;
+
+  /// Each note is kept once, and only the first few dozen are.
+  void note(const std::string& text);
+  /// Finds a file that a model names, or notes that it is missing and what comes of that.
+  std::optional<Path> find(const Path& model, const std::string& reference, std::string_view consequence);
+
+  /// Gives the draft the finishes and the notes, and decodes the textures that its instances use.
+  void hand_over(Draft& draft) &&;
+
+ private:
+  Path scene_file_;
+  std::vector<Finish> finishes_{{{.name = "default"}}};
+  std::vector<TextureSource> textures_;
+  std::map<std::tuple<std::string, Path, Wrap, Wrap>, Index> texture_numbers_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace lambent

@@ -1,0 +1,34 @@
+#include "read/model.h"
+
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "scene/colour.h"
+
+namespace lambent {
+
+Model model_of(Shape shape, Index finish, const std::string& name) {
+  return {{{std::make_shared<Shape>(std::move(shape)), {{finish, 0}}}}, {name}};
+}
+
+Model read_model(const Path& file, Library& library) {
+  const std::string extension = extension_of(file);
+  if (extension == ".obj") return parse_obj(read_file(file), file, library);
+  throw Error(fmt::format("{}: this kind of file cannot be read as a model. Export it as .glb, .gltf, .obj or .ply.",
+                          file.string()));
+}
+
+void decode_vertex_colours(std::vector<Rgb>& colours) {
+  const float white = std::ranges::any_of(colours, [](Rgb colour) { return max_component(colour) >= 2; }) ? 255 : 1;
+  parallel_for(colours.size(), 1 << 14, [&](std::size_t k) {
+    for (int channel = 0; channel < 3; ++channel)
+      colours[k][channel] = linear_of_srgb(std::clamp(colours[k][channel] / white, 0.F, 1.F));
+  });
+}
+
+std::string over_limit(std::size_t limit, std::string_view things) {
+  return fmt::format("this makes more than {} {}, which is the limit. Use fewer.", limit, things);
+}
+
+}  // namespace lambent

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "read/library.h"
+
+namespace lambent {
+
+/// What a model file holds, in its own coordinates.
+struct Model {
+  std::vector<Instance> instances;  // Their labels number the library's finishes and the model's own objects.
+  std::vector<std::string> object_names;
+  std::vector<Placed<PointLight>> point_lights;
+  std::vector<Sun> suns;
+  std::vector<Placed<Camera>> cameras;
+  bool in_metres_y_up = false;  // Whether the format says so.
+};
+
+/// A model of one shape, in one finish.
+Model model_of(Shape shape, Index finish = Library::default_finish, const std::string& name = "");
+
+/// Chooses the reader by the file's extension.
+Model read_model(const Path& file, Library& library);
+
+/// `file` stands in messages, and other files are sought beside it.
+Model parse_obj(std::string_view bytes, const Path& file, Library& library);
+Model parse_ply(std::string_view bytes, const Path& file, Library& library);
+Model parse_gltf(std::string_view bytes, const Path& file, Library& library);
+
+/// OBJ and PLY hold sRGB colours, from 0 to 1 or, if any is well above 1, to 255. This makes them linear.
+void decode_vertex_colours(std::vector<Rgb>& colours);
+
+/// The message for a count that is too high.
+std::string over_limit(std::size_t limit, std::string_view things);
+
+}  // namespace lambent

@@ -1,0 +1,158 @@
+#include "read/mtl.h"
+
+#include <fmt/format.h>
+
+#include "read/statements.h"
+
+namespace lambent {
+namespace {
+
+constexpr float black_below = 0.04F;   // What the gloss of a black plastic or paint reflects.
+constexpr float glass_opacity = 0.6F;  // Anything more opaque than this is drawn as solid.
+
+Rgb parse_colour(const Text& text, Statements& words) {
+  const auto channel = [&] {
+    return float(std::clamp(words.number(text, "a colour's red, green or blue"), 0.0, limits::light));
+  };
+  const float red = channel();
+  return words.more() ? Rgb{red, channel(), channel()} : Rgb(red);
+}
+
+MtlMaterial::Map parse_map(Statements& words) {
+  MtlMaterial::Map map;
+  Vec2 scale(1);
+  Vec2 offset(0);
+  for (Statements ahead = words; ahead.more(); words = ahead) {
+    const std::string option = lower_case(ahead.word());
+    if (!option.starts_with('-') || !ahead.more()) break;
+    if (option == "-s" || option == "-o" || option == "-t" || option == "-mm") {
+      for (int k = 0; k < 3; ++k) {
+        const auto value = parse_number<float>(Statements(ahead).word());
+        if (!value) break;
+        ahead.word();
+        if (k < 2 && option == "-s") scale[k] = *value;
+        if (k < 2 && option == "-o") offset[k] = *value;
+      }
+    } else if (const std::string value = lower_case(ahead.word()); option == "-clamp" && value == "on") {
+      map.wrap = Wrap::clamp;
+    }
+  }
+  map.file = words.name();
+  // OBJ's v rises from the bottom, and ours falls from the top.
+  map.uv_transform = {scale.x, 0, 0, scale.y, offset.x, 1 - scale.y - offset.y};
+  return map;
+}
+
+/// Metals and mirrors keep their colour in Ks. Other black things still show their gloss.
+Rgb diffuse_equivalent(const MtlMaterial& source, Rgb diffuse) {
+  if (max_component(diffuse) >= black_below) return diffuse;
+  const bool mirror = source.illumination == 3 || source.illumination == 5 || source.illumination == 8;
+  const bool tinted = source.specular != Rgb(source.specular.r);
+  return max(diffuse, mirror || tinted ? source.specular : min(source.specular, black_below));
+}
+
+Rgb transmittance_of(const MtlMaterial& source) {
+  const float opacity = source.opacity.value_or(1 - source.transparency.value_or(0));
+  const Rgb filter = min(source.filter.value_or(Rgb(1)), 1.F);
+  if (!source.opacity_map.file.empty()) return Rgb(0);
+  if (opacity <= glass_opacity)
+    return (1 - opacity) * (max_component(filter) > 0 ? filter / max_component(filter) : Rgb(1));
+  // Exporters write Tf for solid things too, so it counts only with the refracting models.
+  return source.filter && (source.illumination == 6 || source.illumination == 7) ? filter : Rgb(0);
+}
+
+}  // namespace
+
+void parse_mtl(const Text& text, MtlMaterials& materials) {
+  MtlMaterial nameless;
+  MtlMaterial* material = &nameless;
+  Statements words(text.view());
+  const auto share = [&] { return float(std::clamp(words.number(text, "an opacity"), 0.0, 1.0)); };
+  for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
+    const std::string keyword = lower_case(word);
+    if (keyword == "newmtl") material = &(materials[std::string(words.name())] = {.file = text.file()});
+    if (!words.more()) continue;
+    if (keyword == "kd") material->diffuse = parse_colour(text, words);
+    if (keyword == "ks") material->specular = parse_colour(text, words);
+    if (keyword == "ke") material->emission = parse_colour(text, words);
+    if (keyword == "tf") material->filter = parse_colour(text, words);
+    if (keyword == "d" && Statements(words).word() == "-halo") words.word();
+    if (keyword == "d") material->opacity = share();
+    if (keyword == "tr") material->transparency = share();
+    if (keyword == "illum") material->illumination = parse_number<int>(words.word()).value_or(2);
+    if (keyword == "map_kd") material->diffuse_map = parse_map(words);
+    if (keyword == "map_ke") material->emission_map = parse_map(words);
+    if (keyword == "map_d") material->opacity_map = parse_map(words);
+  }
+}
+
+void MtlFiles::load_file(const Path& file) {
+  if (!loaded_.insert(file).second) return;
+  const std::string bytes = read_file(file, limits::scene_bytes);
+  parse_mtl(Text(bytes, file), materials_);
+}
+
+void MtlFiles::load(std::string_view names) {
+  if (!requests_.emplace(names).second) return;
+  const auto find = [&](std::string_view name) {
+    return find_model_file(model_, library_.scene_file(), std::string(name));
+  };
+  if (const auto file = find(names)) return load_file(*file);
+  // A name ends at ".mtl", so that several names may each hold spaces.
+  const char* begin = names.data();
+  for (std::string_view word = take_word(names); !word.empty(); word = take_word(names)) {
+    if (!names.empty() && !lower_case(word).ends_with(".mtl")) continue;
+    const std::string name(trimmed({std::exchange(begin, names.data()), names.data()}));
+    auto file = find(name);
+    if (!file) file = find(model_.stem().string() + ".mtl");  // Both files were renamed.
+    if (!file) file = library_.find(model_, name, "its materials are grey");
+    if (file) load_file(*file);
+    lacks_a_file_ |= !file;
+  }
+}
+
+Index MtlFiles::finish(std::string_view name) {
+  if (const auto known = finishes_.find(name); known != finishes_.end()) return known->second;
+  const auto source = materials_.find(name);
+  if (source == materials_.end() && !name.empty() && !lacks_a_file_)
+    library_.note(
+        fmt::format("{}: no MTL file defines the material {}, so it is grey.", model_.string(), in_quotes(name)));
+  return finishes_[std::string(name)] = library_.add(
+             convert(name.empty() ? "default" : name, source == materials_.end() ? MtlMaterial() : source->second));
+}
+
+Finish MtlFiles::convert(std::string_view name, const MtlMaterial& source) {
+  Finish finish{{.name = printable(name), .emission = source.emission, .transmittance = transmittance_of(source)}};
+  Material& material = finish.material;
+  const auto find = [&](const MtlMaterial::Map& map) -> Path {
+    if (map.file.empty()) return {};
+    if (auto beside_mtl = find_model_file(source.file, library_.scene_file(), map.file)) return *beside_mtl;
+    return library_.find(model_, map.file, "that texture is left out").value_or(Path());
+  };
+  const auto add = [&](const MtlMaterial::Map& map, const Path& file, const Path& alpha_file) {
+    finish.uv_transform = map.uv_transform;
+    return library_.add(TextureSource{file.string(), file, nullptr, alpha_file, map.wrap, map.wrap});
+  };
+  if (const Path file = find(source.emission_map); !file.empty()) {
+    material.emission_texture = add(source.emission_map, file, {});
+    if (material.emission == Rgb(0)) material.emission = Rgb(1);
+  }
+  const Path colour_file = find(source.diffuse_map);
+  const Path alpha_file = find(source.opacity_map);
+  if (!colour_file.empty() || !alpha_file.empty())
+    material.reflectance_texture = add(colour_file.empty() ? source.opacity_map : source.diffuse_map, colour_file,
+                                       alpha_file == colour_file ? Path() : alpha_file);
+  if (!alpha_file.empty()) material.alpha_cutoff = 0.5F;
+
+  Rgb diffuse = source.diffuse.value_or(has_vertex_colours_ ? Rgb(1) : material.reflectance);
+  // Exporters leave Kd out or black where a texture gives the colour, and white where it would hide a lost one.
+  if (!colour_file.empty() && source.diffuse.value_or(Rgb(0)) == Rgb(0)) diffuse = Rgb(1);
+  if (colour_file.empty() && !source.diffuse_map.file.empty() && (diffuse == Rgb(0) || diffuse == Rgb(1)))
+    diffuse = material.reflectance;
+  if (max_component(diffuse) > 1)
+    library_.note(fmt::format("{}: Kd of {} is above 1, and is taken as 1.", source.file.string(), in_quotes(name)));
+  material.reflectance = min(diffuse_equivalent(source, diffuse), 1.F);
+  return finish;
+}
+
+}  // namespace lambent

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "read/library.h"
+#include "read/text.h"
+
+namespace lambent {
+
+/// An MTL file's material as it stands there.
+struct MtlMaterial {
+  struct Map {
+    std::string file;
+    glm::mat3x2 uv_transform{1};
+    Wrap wrap = Wrap::repeat;
+  };
+  std::optional<Rgb> diffuse, filter;
+  Rgb specular{0}, emission{0};
+  std::optional<float> opacity, transparency;
+  int illumination = 2;
+  Map diffuse_map, emission_map, opacity_map;
+  Path file;
+};
+
+using MtlMaterials = std::map<std::string, MtlMaterial, std::less<>>;
+
+void parse_mtl(const Text& text, MtlMaterials& materials);
+
+/// The materials of one OBJ file. Each enters the library when a face first uses it.
+class MtlFiles {
+ public:
+  MtlFiles(Path model, Library& library, bool has_vertex_colours)
+      : model_(std::move(model)), library_(library), has_vertex_colours_(has_vertex_colours) {}
+
+  /// Takes what follows `mtllib`: one name that may hold spaces, or several.
+  void load(std::string_view names);
+  /// The name is empty for faces that have no material.
+  Index finish(std::string_view name);
+
+ private:
+  void load_file(const Path& file);
+  Finish convert(std::string_view name, const MtlMaterial& source);
+
+  Path model_;
+  Library& library_;
+  bool has_vertex_colours_;
+  bool lacks_a_file_ = false;
+  std::set<std::string> requests_;
+  std::set<Path> loaded_;
+  MtlMaterials materials_;
+  std::map<std::string, Index, std::less<>> finishes_;
+};
+
+}  // namespace lambent

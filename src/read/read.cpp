@@ -1,0 +1,101 @@
+#include "read/read.h"
+
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "read/scene_keys.h"
+#include "scene/daylight.h"
+
+namespace lambent {
+namespace {
+
+constexpr double newest_version = 1;
+
+Space read_header(const Node& root) {
+  if (const Node version = root["version"]; version && version.number() != newest_version)
+    version.fail(
+        fmt::format("this Lambent reads scenes of version {}. Update it, or correct the number.", newest_version));
+  root.allow_keys({"$schema", "version", "units", "up", "image", "materials", "groups", "objects", "lights", "cameras",
+                   "path", "grids"});
+  return Space().with_keys_of(root);
+}
+
+Scene build(Draft draft, Library library) {
+  const Path file = library.scene_file();
+  std::move(library).hand_over(draft);
+  try {
+    return build_scene(std::move(draft));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+bool has_light(const Scene& scene) {
+  return max_component(scene.sky.radiance) > 0 || std::ranges::any_of(scene.materials, &Material::emits) ||
+         std::ranges::any_of(scene.suns, [](const Sun& sun) { return max_component(sun.irradiance) > 0; }) ||
+         std::ranges::any_of(scene.point_lights,
+                             [](const PointLight& light) { return max_component(light.intensity) > 0; });
+}
+
+/// A bright day, with the sun over the left shoulder of `framing_camera`.
+void add_default_daylight(Scene& scene) {
+  scene.suns.push_back(
+      {normalize(Vec3(-0.45F, 0.75F, 0.6F)), {52'000, 48'500, 43'000}, float(sun_diameter_degrees / 2 * degree)});
+  scene.sky.radiance = {4600, 5400, 6800};
+  scene.notes.emplace_back("The model has no lights, so it stands in default daylight. A scene file can give others.");
+}
+
+Scene read_bare_model(const Path& file) {
+  Library library(file);
+  Model model = read_model(file, library);
+  Draft draft{.instances = std::move(model.instances),
+              .point_lights = std::move(model.point_lights),
+              .cameras = std::move(model.cameras)};
+  for (std::string& name : model.object_names) draft.scene.objects.push_back({std::move(name)});
+  draft.scene.suns = std::move(model.suns);
+  Scene scene = build(std::move(draft), std::move(library));
+  if (scene.polygons.empty())
+    throw Error(fmt::format("{}: no face has any area. Export the model with its surfaces.", file.string()));
+  if (!has_light(scene)) add_default_daylight(scene);
+  return scene;
+}
+
+}  // namespace
+
+Scene read_scene(const Path& file) {
+  return extension_of(file) == ".json" ? parse_scene(read_file(file, limits::scene_bytes), file)
+                                       : read_bare_model(file);
+}
+
+Scene parse_scene(std::string_view json_text, const Path& name) {
+  Library library(name);
+  Draft draft;
+  {
+    const Document document(Text(json_text, name));
+    const Node root = document.root();
+    const Space space = read_header(root);
+    read_views(root, space, draft);
+    read_lights(root["lights"], space, library, draft);
+    auto model_cameras = read_objects(root, space, library, draft);
+    if (draft.cameras.empty()) draft.cameras = std::move(model_cameras);
+  }
+  Scene scene = build(std::move(draft), std::move(library));
+  if (!has_light(scene))
+    scene.notes.emplace_back("Nothing gives light. Add \"lights\", or a material with \"emission\".");
+  return scene;
+}
+
+Viewpoints read_viewpoints(const Path& scene_file, Vec3d origin) {
+  const std::string bytes = read_file(scene_file, limits::scene_bytes);
+  const Document document(Text(bytes, scene_file));
+  Draft draft;
+  read_views(document.root(), read_header(document.root()), draft);
+  if (draft.cameras.empty() && draft.path.empty())
+    document.root().fail("there are no cameras here. Add \"cameras\" or \"path\".");
+  Viewpoints result{.width = draft.scene.width, .height = draft.scene.height};
+  for (const auto& camera : draft.cameras) result.cameras.push_back(camera.relative_to(origin));
+  for (const auto& camera : draft.path) result.path.push_back(camera.relative_to(origin));
+  return result;
+}
+
+}  // namespace lambent

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "scene/scene.h"
+
+namespace lambent {
+
+/// Reads a scene (.json) or a model (.obj, .ply, .gltf, .glb). Like the functions below, it throws `Error`.
+Scene read_scene(const std::filesystem::path& file);
+
+/// `name` stands in messages, and paths in the text are relative to its folder.
+Scene parse_scene(std::string_view json_text, const std::filesystem::path& name);
+
+struct Viewpoints {
+  std::vector<Camera> cameras;
+  std::vector<Camera> path;
+  int width = 0, height = 0;
+};
+
+/// A scene file's cameras, camera path and image size, relative to `origin`. Its objects are not read.
+Viewpoints read_viewpoints(const std::filesystem::path& scene_file, Vec3d origin);
+
+}  // namespace lambent

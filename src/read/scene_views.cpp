@@ -1,0 +1,90 @@
+#include <fmt/format.h>
+
+#include "read/scene_keys.h"
+#include "scene/framing.h"
+
+namespace lambent {
+namespace {
+
+constexpr double least_sine = 1e-6;  // Between the line of sight and up.
+constexpr std::size_t frames_between_keys = 48;
+
+bool are_parallel(Vec3d a, Vec3d b) { return !(length(cross(normalize(a), normalize(b))) > least_sine); }
+
+View read_view(const Node& camera, const Space& space) {
+  View view{space.world_point(camera["position"]), space.world_point(camera["look_at"])};
+  view.fov_degrees = camera["fov"].number_or(view.fov_degrees, 0.01, 179);
+  const Vec3d forward = view.look_at - view.position;
+  if (length(forward) == 0)
+    camera["look_at"].fail("the camera looks at its own position. Move \"look_at\" to what it should see.");
+  if (const Node up = camera["up"]) {
+    view.up = transform_direction(space.to_world(), up.direction());
+    if (are_parallel(forward, view.up))
+      up.fail("\"up\" lies along the line of sight. Remove it, or give one across that line.");
+  } else if (are_parallel(forward, view.up)) {
+    view.up = {0, 0, -1};  // A plan, with north at the top.
+  }
+  return view;
+}
+
+Placed<Camera> camera_of(const View& view, std::string name) {
+  Camera camera{.name = std::move(name), .fov_degrees = float(view.fov_degrees)};
+  aim(camera, view.look_at - view.position, view.up);
+  return {view.position, camera};
+}
+
+std::vector<KeyFrame> read_keys(const Node& list, const Names& names, const std::vector<View>& views,
+                                const Space& space) {
+  std::vector<KeyFrame> keys;
+  for (const Node key : list.sized(2).items()) {
+    key.allow_keys({"time", "camera", "position", "look_at", "up", "fov"});
+    if (key["camera"]) key.allow_keys({"time", "camera"});
+    const double time = key["time"].number_or(keys.empty() ? 0 : keys.back().time + 1, -1e9, 1e9);
+    if (!keys.empty() && time < keys.back().time + 1e-6)
+      key.fail("each key's \"time\" must be later than the one before.");
+    keys.push_back({time, key["camera"] ? views[key["camera"].choice(names, "cameras")] : read_view(key, space)});
+  }
+  return keys;
+}
+
+void read_path(const Node& path, std::vector<KeyFrame> keys, Draft& draft) {
+  const bool loop = path["loop"].boolean_or(false);
+  if (loop) keys.push_back({2 * keys.back().time - keys[keys.size() - 2].time, keys[0].view});
+  const std::size_t ends = loop ? 0 : 1;  // A loop's last frame would repeat its first.
+  const std::size_t usual = std::min<std::size_t>(frames_between_keys * (keys.size() - 1) + ends, limits::frames);
+  const std::size_t frames = path["frames"].integer_or(usual, 2, limits::frames);
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    const View view =
+        view_at(keys, std::lerp(keys[0].time, keys.back().time, double(frame) / double(frames - ends)), loop);
+    if (are_parallel(view.look_at - view.position, view.up))
+      path.fail(fmt::format(
+          "at frame {} the camera looks at itself or along its \"up\". Add a key that steers it round.", frame));
+    draft.path.push_back(camera_of(view, fmt::format("{:04}", frame)));
+  }
+}
+
+}  // namespace
+
+void read_views(const Node& root, const Space& space, Draft& draft) {
+  const Node image = root["image"];
+  image.allow_keys({"width", "height"});
+  if (image) {
+    draft.scene.width = int(image["width"].integer(1, limits::image_side));
+    draft.scene.height = int(image["height"].integer(1, limits::image_side));
+  }
+  std::vector<View> views;
+  for (const Node camera : root["cameras"].items()) {
+    camera.allow_keys({"name", "position", "look_at", "up", "fov"});
+    views.push_back(read_view(camera, space));
+    draft.cameras.push_back(
+        camera_of(views.back(), printable(camera["name"].text_or(fmt::format("camera-{}", views.size())))));
+  }
+  if (const Node path = root["path"]) {
+    path.allow_keys({"keys", "frames", "loop"});
+    Names names;
+    for (const auto& camera : draft.cameras) names.emplace_back(camera.item.name);
+    read_path(path, read_keys(path["keys"], names, views, space), draft);
+  }
+}
+
+}  // namespace lambent

@@ -1,0 +1,106 @@
+#include "read/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "core/error.h"
+#include "read/json.h"
+
+namespace lambent {
+namespace {
+
+constexpr std::size_t longest_quote = 80;
+constexpr std::size_t most_choices = 30;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k <= b.size(); ++k) {
+      const std::size_t best = std::min({row[k] + 1, row[k - 1] + 1, diagonal + (letter == b[k - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[k], best);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+Text::Text(std::string_view bytes, std::filesystem::path file) : view_(bytes), file_(std::move(file)) {
+  if (view_.starts_with("\xEF\xBB\xBF")) view_.remove_prefix(3);
+  if (view_.substr(0, 4).find('\0') != std::string_view::npos)
+    throw Error(fmt::format("{}: this is not UTF-8 text; it may be UTF-16. Save it as UTF-8.", file_.string()));
+}
+
+void Text::fail(const char* place, std::string_view message) const {
+  std::size_t line = 1;
+  for (const char* at = view_.data(); at < place; ++at)
+    if (*at == '\n' || (*at == '\r' && (at + 1 == view_.data() + view_.size() || at[1] != '\n'))) ++line;
+  throw Error(fmt::format("{}:{}: {}", file_.string(), line, message));
+}
+
+double Text::number(std::string_view word, std::string_view what) const {
+  if (const auto value = parse_number<double>(word)) return *value;
+  if (word.empty()) fail(word.data(), fmt::format("{} is missing. The file may be cut short; export it again.", what));
+  fail(word.data(), fmt::format("{} must be a finite number such as 1.5, not {}.", what, in_quotes(word)));
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
+std::string_view take_word(std::string_view& text) {
+  const auto* begin = std::ranges::find_if_not(text, is_space);
+  const auto* end = std::find_if(begin, text.end(), is_space);
+  text = {end, text.end()};
+  return {begin, end};
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result)
+    if (c >= 'A' && c <= 'Z') c = char(c - 'A' + 'a');
+  return result;
+}
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](char c) { return is_space(c) || c == '\x7f'; }, ' ');
+  return std::ranges::all_of(result, [](char c) { return (c & 0x80) == 0; }) ? result : valid_utf8(result);
+}
+
+std::string in_quotes(std::string_view text) {
+  return fmt::format("\"{}{}\"", printable(text.substr(0, longest_quote)), text.size() > longest_quote ? "..." : "");
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string suggestion(std::string_view given, std::span<const std::string_view> choices, std::string_view what) {
+  if (choices.empty()) return fmt::format("There are no {}.", what);
+  const auto plain = [](std::string_view text) { return lower_case(text.substr(0, longest_quote)); };
+  const auto distance = [&](std::string_view choice) { return edit_distance(plain(given), plain(choice)); };
+  const std::string_view nearest = std::ranges::min(choices, {}, distance);
+  const bool close = 2 * distance(nearest) <= std::max(plain(given).size(), plain(nearest).size());
+  return printable(fmt::format("{}The {} are: {}{}.", close ? fmt::format("Did you mean {}? ", in_quotes(nearest)) : "",
+                               what, fmt::join(choices.first(std::min(choices.size(), most_choices)), ", "),
+                               choices.size() > most_choices ? " and more" : ""));
+}
+
+}  // namespace lambent

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+
+#include "scene/lights.h"
+
+namespace lambent {
+
+constexpr double sun_diameter_degrees = 0.53;
+
+/// The unit direction to the sun, with north along -z and east along +x. Degrees north and east are positive.
+Vec3d toward_sun(double latitude, double longitude, std::chrono::sys_seconds utc);
+
+/// Lux on a plane that faces the sun through clear air, by the sine of the sun's height.
+Rgb clear_sun_irradiance(double height);
+
+/// Moves the map's brightest light, which rays would seldom find, into a few suns, and sets `map_ceiling` to match.
+std::vector<Sun> extract_suns(Sky& sky);
+
+}  // namespace lambent

@@ -1,0 +1,47 @@
+#include "scene/texture.h"
+
+#include <array>
+
+#include "scene/colour.h"
+
+namespace lambent {
+namespace {
+
+const std::array<float, 256> linear_of_byte = [] {
+  std::array<float, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) table[byte] = linear_of_srgb(float(byte) / 255);
+  return table;
+}();
+
+/// The two texels about a coordinate, and the second one's weight.
+struct Taps {
+  int first, second;
+  float weight;
+
+  Taps(float coordinate, int size, Wrap wrap) {
+    if (wrap == Wrap::repeat) coordinate -= std::floor(coordinate);
+    if (wrap == Wrap::mirror) coordinate = std::abs(coordinate - 2 * std::floor(0.5F * coordinate + 0.5F));
+    const float place = (coordinate > 0 ? std::min(coordinate, 1.F) : 0) * float(size) + 0.5F;
+    second = int(place);
+    first = second - 1;
+    weight = place - float(second);
+    if (first < 0) first = wrap == Wrap::repeat ? size - 1 : 0;
+    if (second >= size) second = wrap == Wrap::repeat ? 0 : size - 1;
+  }
+};
+
+}  // namespace
+
+glm::vec4 Texture::sample(Vec2 uv) const {
+  const Taps across(uv.x, width, wrap_u);
+  const Taps down(uv.y, height, wrap_v);
+  const auto texel = [&](int x, int y) {
+    const std::uint8_t* bytes = &texels[4 * (std::size_t(y) * width + x)];
+    return glm::vec4(linear_of_byte[bytes[0]], linear_of_byte[bytes[1]], linear_of_byte[bytes[2]],
+                     float(bytes[3]) * (1.F / 255));
+  };
+  const auto row = [&](int y) { return mix(texel(across.first, y), texel(across.second, y), across.weight); };
+  return mix(row(down.first), row(down.second), down.weight);
+}
+
+}  // namespace lambent

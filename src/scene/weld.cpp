@@ -1,0 +1,68 @@
+#include "scene/weld.h"
+
+#include <bit>
+
+#include "core/parallel.h"
+#include "core/sampling.h"
+
+namespace lambent {
+namespace {
+
+constexpr std::size_t block = 1 << 15;
+
+/// Adding six times the leading power of two and taking it away rounds off two more bits, and turns -0 into 0.
+Vec3 rounded(Vec3 position) {
+  constexpr std::uint32_t exponent_bits = 0x7f800000;
+  const float large =
+      6 * std::bit_cast<float>(std::bit_cast<std::uint32_t>(max_component(abs(position))) & exponent_bits);
+  return (position + large) - large;
+}
+
+Index hash_of_position(Vec3 position) {
+  const auto bits = [](float x) { return std::uint64_t(std::bit_cast<std::uint32_t>(x)); };
+  return Index(hash_of(bits(position.x) << 32 | bits(position.y), bits(position.z)));
+}
+
+}  // namespace
+
+std::vector<Index> first_equal_positions(const std::vector<Vec3>& positions) {
+  struct Slot {
+    Index hash = 0, position = no_index;
+  };
+  constexpr Index look_ahead = 16;  // Enough probes in flight to hide the cache misses.
+  std::vector<Slot> table(std::bit_ceil(positions.size() * 3 / 2 + 1));
+  const std::size_t mask = table.size() - 1;
+  std::vector<Index> first(positions.size());  // Holds each position's hash until its turn comes.
+  parallel_for(positions.size(), block, [&](std::size_t i) { first[i] = hash_of_position(rounded(positions[i])); });
+  for (Index i = 0; i < positions.size(); ++i) {
+    if (i + look_ahead < positions.size()) __builtin_prefetch(&table[first[i + look_ahead] & mask]);
+    for (std::size_t at = first[i] & mask;; at = (at + 1) & mask) {
+      Slot& slot = table[at];
+      if (slot.position == no_index) {
+        slot = {first[i], i};
+      } else if (slot.hash != first[i] || rounded(positions[slot.position]) != rounded(positions[i])) {
+        continue;
+      }
+      first[i] = slot.position;
+      break;
+    }
+  }
+  return first;
+}
+
+void drop_unused_positions(std::vector<Vec3>& positions, std::vector<Index>& corners) {
+  std::vector<Index> numbers(positions.size(), no_index);
+  for (const Index vertex : corners) numbers[vertex] = 0;
+  Index count = 0;
+  for (Index vertex = 0; vertex < positions.size(); ++vertex) {
+    if (numbers[vertex] == no_index) continue;
+    positions[count] = positions[vertex];
+    numbers[vertex] = count++;
+  }
+  if (count == positions.size()) return;
+  positions.resize(count);
+  positions.shrink_to_fit();
+  parallel_for(corners.size(), block, [&](std::size_t corner) { corners[corner] = numbers[corners[corner]]; });
+}
+
+}  // namespace lambent
