@@ -1,1 +1,2 @@
 lambent_layer(write USES render)
+include(pages/pages.cmake)

@@ -1,0 +1,36 @@
+# cmake -DPAGE=folder/index.html -DNAME=name -DOUTPUT=file.cpp -P embed.cmake
+# Folds a page's style sheets, shaders and modules into it, and writes it as the C++ constant NAME.
+
+cmake_minimum_required(VERSION 3.25)
+
+# Appends a module to `script`, after the modules that it imports. They share one scope, so top-level names must differ.
+function(append_module path)
+  file(REAL_PATH ${path} path)
+  if(path IN_LIST appended)
+    return()
+  endif()
+  list(APPEND appended ${path})
+  cmake_path(GET path PARENT_PATH folder)
+  file(READ ${path} text)
+  while(text MATCHES "^import [^\"]*\"([^\"]+)\";\n(.*)")
+    set(text "${CMAKE_MATCH_2}")
+    append_module(${folder}/${CMAKE_MATCH_1})
+  endwhile()
+  string(APPEND script "${text}")
+  return(PROPAGATE script appended)
+endfunction()
+
+cmake_path(GET PAGE PARENT_PATH folder)
+file(READ ${PAGE} html)
+while(html MATCHES "<link rel=\"stylesheet\" href=\"([^\"]+)\" />")
+  file(READ ${folder}/${CMAKE_MATCH_1} text)
+  string(REPLACE "${CMAKE_MATCH_0}" "<style>\n${text}</style>" html "${html}")
+endwhile()
+while(html MATCHES "(<script [^>]*) src=\"([^\"]+)\">")
+  set(tag "${CMAKE_MATCH_0}")
+  set(opening "${CMAKE_MATCH_1}")
+  set(script "")
+  append_module(${folder}/${CMAKE_MATCH_2})
+  string(REPLACE "${tag}" "${opening}>\n${script}" html "${html}")
+endwhile()
+file(WRITE ${OUTPUT} "#include \"write/page.h\"\nconst char* const lambent::${NAME} = R\"page(${html})page\";\n")

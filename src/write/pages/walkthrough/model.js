@@ -1,0 +1,88 @@
+import { element, pageData } from "../common/dom.js";
+
+/**
+ * What src/write/walkthrough.cpp writes. A stream has a block for each byte of its items.
+ * @typedef {import("./vec.js").Vec} Vec
+ * @typedef {{name: string, position: Vec, forward: Vec, up: Vec, fov: number, exposure: number}} Bookmark
+ * @typedef {{first: number, count: number, reflectance_texture: number | null, emission_texture: number | null,
+ *   alpha_cutoff: number, glass: boolean}} Batch Triangles that one call draws.
+ * @typedef {{count: number, stride: number, first_block: number}} Stream
+ * @typedef {object} Description
+ * @property {string} title
+ * @property {number} error
+ * @property {number} aspect
+ * @property {Bookmark[]} cameras At least one.
+ * @property {Batch[]} batches
+ * @property {{first: number, name: string}[]} parts In the order of their triangles.
+ * @property {{block: number, wrap: number[]}[]} textures
+ * @property {{width: number, height: number, exposure: number}} sky
+ * @property {{knee: number, bleach: number}} tone
+ * @property {number[][]} colour_scale
+ * @property {Record<string, number[]>} ranges The ends of the colour scale for each quantity.
+ * @property {Record<string, Stream>} streams
+ * @property {number} blocks
+ *
+ * @typedef {Awaited<ReturnType<typeof loadModel>>} Model
+ */
+
+/**
+ * Decodes the page's data, and frees the text that held it.
+ * @param {(fraction: number) => void} onProgress
+ */
+export async function loadModel(onProgress) {
+  /** @type {Description} */
+  const description = pageData();
+  let blocksRead = 0;
+
+  /** @param {number} block */
+  function takeBlock(block) {
+    const holder = element(`block-${block}`);
+    const text = atob(holder.textContent ?? "");
+    holder.remove();
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
+    onProgress(++blocksRead / description.blocks);
+    return new Blob([bytes]);
+  }
+
+  /** @param {string} name */
+  async function unpack(name) {
+    const { count, stride, first_block } = description.streams[name];
+    const bytes = new Uint8Array(count * stride);
+    for (let offset = 0; offset < stride; ++offset) {
+      const inflated = takeBlock(first_block + offset)
+        .stream()
+        .pipeThrough(new DecompressionStream("deflate"));
+      addUp(new Uint8Array(await new Response(inflated).arrayBuffer()), bytes, offset, stride);
+    }
+    return bytes.buffer;
+  }
+
+  const floats = async (/** @type {string} */ name) => new Float32Array(await unpack(name));
+  return {
+    ...description,
+    indices: new Uint32Array(await unpack("indices")),
+    positions: await floats("positions"),
+    irradiance: await floats("irradiance"),
+    reflectance: await floats("reflectance"),
+    emission: await floats("emission"),
+    uvs: await floats("uvs"),
+    skyRadiance: await floats("sky"),
+    images: await Promise.all(
+      description.textures.map(({ block }) =>
+        createImageBitmap(takeBlock(block), { premultiplyAlpha: "none", colorSpaceConversion: "none" }),
+      ),
+    ),
+  };
+}
+
+/**
+ * Writes the running sum of `differences` to every `stride`th byte.
+ * @param {Uint8Array} differences
+ * @param {Uint8Array} bytes
+ * @param {number} offset
+ * @param {number} stride
+ */
+function addUp(differences, bytes, offset, stride) {
+  for (let i = 0, sum = 0; i < differences.length; ++i) bytes[offset + i * stride] = sum = (sum + differences[i]) & 255;
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+
+#include "write/stage_pictures.h"
+
+namespace lambent {
+
+/// The folder that `lambent passes` writes; see docs/passes.md. It takes the stages of one or more solves as they come,
+/// and keeps their pictures but not their meshes.
+class PassesReport {
+ public:
+  PassesReport(std::filesystem::path folder, std::string title, ReportView view);
+  ~PassesReport();
+
+  /// What is added from now on belongs to a new method.
+  void begin_method(const std::string& label);
+  void add_polygons(const Solution& solution);
+  void add_pass(const Solution& solution);
+  /// A step of the progressive solution.
+  void add_bounce(int bounces, const Solution& solution);
+
+  /// Writes passes.json, the contact sheet and the page. Each method needs a pass.
+  void finish() const;
+
+ private:
+  struct Stage;
+  struct Method;
+
+  Stage add_stage(const Solution& solution, const std::string& heading, const std::string& file_stem);
+  std::size_t add_block(std::string file);
+
+  std::filesystem::path folder_;
+  std::string title_;
+  ReportView view_;
+  std::vector<Method> methods_;
+  std::vector<SheetBand> bands_;
+  std::vector<std::string> blocks_;  // The page's image files.
+};
+
+}  // namespace lambent

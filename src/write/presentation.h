@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/camera.h"
+
+namespace lambent {
+
+/// How a solution is to be shown in a walkthrough or a lit glTF file.
+struct Presentation {
+  std::string title;
+  std::vector<Camera> cameras;           ///< At least one.
+  std::vector<float> exposures;          ///< A factor on radiance for each camera. A glTF file has the first baked in.
+  float aspect = 1;                      ///< Width over height.
+  std::optional<std::size_t> triangles;  ///< The most to write.
+};
+
+}  // namespace lambent

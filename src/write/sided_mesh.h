@@ -1,0 +1,48 @@
+#pragma once
+
+#include "refine/solution.h"
+
+namespace lambent {
+
+/// What the faces of one object and one material have in common.
+struct Part {
+  Index object = 0, material = 0;
+  bool emits = false;  // The backs of an emitter's faces make a part of their own.
+
+  auto operator<=>(const Part&) const = default;
+};
+
+struct Shading {
+  Rgb irradiance{0};
+  Rgb reflectance{0};  // Before any texture.
+  Vec2 uv{0};
+};
+
+/// A position as one smooth piece of surface has it. Where the shading breaks, a position has several.
+struct Wedge {
+  Index position, part;
+  Shading shading;
+};
+
+/// One-sided faces, as graphics hardware draws them: a sheet that is lit on both sides has two, back to back.
+struct SidedMesh {
+  std::vector<Vec3> positions;
+  std::vector<Part> parts;
+  std::vector<Wedge> wedges;
+  std::vector<Index> corners;  // Three wedges a face, counter-clockwise.
+
+  std::size_t faces() const { return corners.size() / 3; }
+  Index position_of(Index corner) const { return wedges[corners[corner]].position; }
+};
+
+/// The sides that a viewer can reach, and all glass.
+SidedMesh separate_sides(const Solution& solution);
+
+/// Radiance, given what the material's two textures hold there.
+inline Rgb radiance_of(const Scene& scene, const Part& part, const Shading& shading, Rgb reflectance_texel = Rgb(1),
+                       Rgb emission_texel = Rgb(1)) {
+  const Rgb reflected = reflectance_texel * shading.reflectance * shading.irradiance / pi;
+  return part.emits ? reflected + emission_texel * scene.materials[part.material].emission : reflected;
+}
+
+}  // namespace lambent

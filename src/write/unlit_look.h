@@ -1,0 +1,22 @@
+#pragma once
+
+#include "write/baked_mesh.h"
+
+namespace lambent {
+
+/// Display colour as an unlit glTF material gives it: one texture times vertex colours, neither above 1.
+struct UnlitLook {
+  Index original = no_index;                  ///< The scene's texture, if there is one.
+  std::optional<Texture> adapted;             ///< To be shown in its place, where the original cannot give the picture.
+  Rgb mean_shown{1};                          ///< Of the texture that is shown.
+  Rgb mean_reflectance{1}, mean_emission{1};  ///< Of the material's textures.
+
+  Rgb vertex_colour(const Scene& scene, const Part& part, const Shading& shading, float exposure) const;
+};
+
+/// Parts with equal keys share a look.
+std::pair<Index, Index> look_key(const Scene& scene, const Part& part);
+
+UnlitLook choose_look(const Scene& scene, std::span<const BakedPart* const> parts, float exposure);
+
+}  // namespace lambent
