@@ -15,6 +15,8 @@ Model model_of(Shape shape, Index finish, const std::string& name) {
 Model read_model(const Path& file, Library& library) {
   const std::string extension = extension_of(file);
   if (extension == ".obj") return parse_obj(read_file(file), file, library);
+  if (extension == ".ply") return parse_ply(read_file(file), file, library);
+  if (extension == ".gltf" || extension == ".glb") return parse_gltf(read_file(file), file, library);
   throw Error(fmt::format("{}: this kind of file cannot be read as a model. Export it as .glb, .gltf, .obj or .ply.",
                           file.string()));
 }

@@ -4,6 +4,9 @@
 
 namespace lambent {
 
+constexpr float gloss_reflectance = 0.04F;  // What the gloss of a black plastic or paint reflects.
+constexpr float glass_opacity = 0.6F;       // Anything more opaque than this is taken as solid.
+
 /// What a model file holds, in its own coordinates.
 struct Model {
   std::vector<Instance> instances;  // Their labels number the library's finishes and the model's own objects.
@@ -24,6 +27,9 @@ Model read_model(const Path& file, Library& library);
 Model parse_obj(std::string_view bytes, const Path& file, Library& library);
 Model parse_ply(std::string_view bytes, const Path& file, Library& library);
 Model parse_gltf(std::string_view bytes, const Path& file, Library& library);
+
+/// A normal, uv or colour, or zero in place of the NaN that exporters write for stray vertices.
+inline Vec3 usable(Vec3d value) { return in_bounds(value) ? value : Vec3d(0); }
 
 /// OBJ and PLY hold sRGB colours, from 0 to 1 or, if any is well above 1, to 255. This makes them linear.
 void decode_vertex_colours(std::vector<Rgb>& colours);

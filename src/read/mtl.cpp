@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "read/model.h"
 #include "read/statements.h"
 
 namespace lambent {
 namespace {
-
-constexpr float black_below = 0.04F;   // What the gloss of a black plastic or paint reflects.
-constexpr float glass_opacity = 0.6F;  // Anything more opaque than this is drawn as solid.
 
 Rgb parse_colour(const Text& text, Statements& words) {
   const auto channel = [&] {
@@ -45,10 +43,10 @@ MtlMaterial::Map parse_map(Statements& words) {
 
 /// Metals and mirrors keep their colour in Ks. Other black things still show their gloss.
 Rgb diffuse_equivalent(const MtlMaterial& source, Rgb diffuse) {
-  if (max_component(diffuse) >= black_below) return diffuse;
+  if (max_component(diffuse) >= gloss_reflectance) return diffuse;
   const bool mirror = source.illumination == 3 || source.illumination == 5 || source.illumination == 8;
   const bool tinted = source.specular != Rgb(source.specular.r);
-  return max(diffuse, mirror || tinted ? source.specular : min(source.specular, black_below));
+  return max(diffuse, mirror || tinted ? source.specular : min(source.specular, gloss_reflectance));
 }
 
 Rgb transmittance_of(const MtlMaterial& source) {

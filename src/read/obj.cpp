@@ -103,12 +103,11 @@ void parse_chunk(const Text& text, Chunk& chunk) {
           Vec3d{red, words.number(text, "a vertex's colour"), words.number(text, "a vertex's colour")};
     } else if (keyword == "vn") {
       // Exporters write "nan" for faces of no area. A normal of zero is replaced later.
-      const auto part = [&] { return parse_number<float>(words.word()).value_or(NAN); };
-      const Vec3 given{part(), part(), part()};
-      chunk.normals.push_back(std::isfinite(length_squared(given)) ? given : Vec3(0));
+      const auto part = [&] { return words.number_or_nan(); };
+      chunk.normals.push_back(usable({part(), part(), part()}));
     } else if (keyword == "vt") {
       const double u = words.number(text, "a texture coordinate");
-      chunk.uvs.emplace_back(u, 1 - (words.more() ? words.number(text, "a texture coordinate") : 0));
+      chunk.uvs.emplace_back(usable({u, 1 - (words.more() ? words.number(text, "a texture coordinate") : 0), 0}));
     } else if (keyword == "f") {
       parse_face(text, keyword.data(), words, chunk);
     } else if (keyword == "usemtl" || keyword == "mtllib" || keyword == "o" || keyword == "g") {

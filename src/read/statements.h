@@ -35,14 +35,13 @@ class Statements {
   }
 
   double number(const Text& text, std::string_view what) {
-    skip_blanks();
-    const char* begin = at_;
-    double value = 0;
-    const auto [end, error] = std::from_chars(at_, end_, value);
-    at_ = end;
-    if (error == std::errc() && at_word_end() && std::isfinite(value)) return value;
-    at_ = begin;
-    return text.number(word(), what);
+    const auto value = plain_number();
+    return value ? *value : text.number(word(), what);
+  }
+
+  double number_or_nan() {
+    const auto value = plain_number();
+    return value ? *value : parse_number<double>(word()).value_or(NAN);
   }
 
   /// The rest of the line as a name, which may hold spaces, and a # that does not stand alone.
@@ -59,6 +58,16 @@ class Statements {
   }
 
  private:
+  /// The usual case, without first looking for the word's end. Anything else is left unread.
+  std::optional<double> plain_number() {
+    skip_blanks();
+    double value = 0;
+    const auto [end, error] = std::from_chars(at_, end_, value);
+    if (error != std::errc() || (end < end_ && !is_space(*end)) || !std::isfinite(value)) return std::nullopt;
+    at_ = end;
+    return value;
+  }
+
   bool at_continuation() const {
     if (*at_ != '\\') return false;
     const char* after = at_ + 1;

@@ -34,7 +34,7 @@ std::vector<FaceRange> place_positions(const Draft& draft, Scene& scene) {
     const auto& [instance, first_vertex, begin, end] = vertices[k];
     for (Index i = begin; i < end; ++i) {
       const Vec3d point = transform_point(instance->transform, instance->shape->positions[i]);
-      if (!all(lessThanEqual(abs(point), Vec3d(limits::coordinate))))
+      if (!in_bounds(point))
         throw Error(fmt::format("object \"{}\" has a vertex at ({:g}, {:g}, {:g}). Keep coordinates within {:g} m.",
                                 scene.objects[instance->labels[0].object].name, point.x, point.y, point.z,
                                 limits::coordinate));
@@ -157,9 +157,24 @@ void drop_unused_finishes(Draft& draft) {
   draft.finishes = std::move(used);
 }
 
+/// Transforms that are each in range can still multiply to something that is not.
+void check_lights_and_cameras(const Draft& draft) {
+  const auto require = [](bool holds, std::string_view what) {
+    if (!holds)
+      throw Error(fmt::format("{} is squashed flat or lies beyond {:g} m. Check the transforms above it.", what,
+                              limits::coordinate));
+  };
+  for (const auto& [position, light] : draft.point_lights)
+    require(in_bounds(position) && is_finite(light.to_local[1]), "a light");
+  for (const Sun& sun : draft.scene.suns) require(is_finite(sun.toward), "a sun");
+  for (const auto& [position, camera] : draft.cameras)
+    require(in_bounds(position) && is_finite(camera.forward + camera.up), fmt::format("camera \"{}\"", camera.name));
+}
+
 }  // namespace
 
 Scene build_scene(Draft draft) {
+  check_lights_and_cameras(draft);
   Scene scene = std::move(draft.scene);
   scene.origin = choose_origin(draft);
   for (const auto& light : draft.point_lights) scene.point_lights.push_back(light.relative_to(scene.origin));

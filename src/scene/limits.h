@@ -16,6 +16,7 @@ constexpr int mesh_factor = 12;
 constexpr int image_side = 16'384;
 constexpr int frames = 1'000'000;
 constexpr std::size_t photometry_values = 4'000'000;
+constexpr std::size_t unstored_values = 4'000'000;    // Of a glTF accessor that has no buffer.
 constexpr std::size_t texels = std::size_t(1) << 30;  // Of all textures together.
 constexpr std::size_t scene_bytes = std::size_t(256) << 20;
 constexpr std::size_t file_bytes = std::size_t(4000) << 20;

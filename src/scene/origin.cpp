@@ -20,7 +20,7 @@ std::vector<Vec3d> sample_corners(const std::vector<Instance>& instances) {
     const Shape& shape = *instances[index].shape;
     const Vec3d point =
         transform_point(instances[index].transform, shape.positions[shape.corner_positions[corner - starts[index]]]);
-    if (std::isfinite(length(point))) samples.push_back(point);
+    if (in_bounds(point)) samples.push_back(point);
   }
   return samples;
 }

@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/vec.h"
+#include "scene/limits.h"
 
 namespace lambent {
 
@@ -17,7 +18,11 @@ inline Vec3d transform_point(const Transform& transform, Vec3d point) { return t
 inline Vec3d transform_direction(const Transform& transform, Vec3d direction) {
   return normalize(glm::dmat3(transform) * direction);
 }
+inline bool is_finite(Vec3d v) { return std::isfinite(v.x + v.y + v.z); }
 inline double largest_coordinate(Vec3d v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
+
+/// False for NaN too.
+inline bool in_bounds(Vec3d point) { return all(lessThanEqual(abs(point), Vec3d(limits::coordinate))); }
 
 /// Cosine and sine, exact at multiples of 90 degrees, so that turned walls stay in their planes.
 Vec2d turn_of(double degrees);

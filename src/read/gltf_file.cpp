@@ -1,0 +1,204 @@
+#include "read/gltf_file.h"
+
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "read/model.h"
+
+namespace lambent {
+namespace {
+
+bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
+
+std::string decode_data_uri(const Node& uri) {
+  constexpr std::string_view marker = ";base64,";
+  constexpr auto digits = [] {
+    std::array<std::int8_t, 256> table{};
+    table.fill(-1);
+    std::int8_t value = 0;
+    for (const char c : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"))
+      table[c] = value++;
+    return table;
+  }();
+  const std::size_t start = uri.text().find(marker);
+  if (start == std::string::npos) uri.fail("embedded data must be base64. Export the file again.");
+  std::string bytes;
+  unsigned bits = 0;
+  int count = 0;
+  for (const char c : std::string_view(uri.text()).substr(start + marker.size())) {
+    if (c == '=' || is_space(c)) continue;
+    if (digits[std::uint8_t(c)] < 0) uri.fail("the embedded data is not valid base64. Export the file again.");
+    bits = bits << 6 | unsigned(digits[std::uint8_t(c)]);
+    if ((count += 6) >= 8) bytes.push_back(char(bits >> (count -= 8)));
+  }
+  return bytes;
+}
+
+std::string percent_decoded(std::string_view uri) {
+  std::string path;
+  for (std::size_t k = 0; k < uri.size(); ++k) {
+    std::uint8_t byte = 0;
+    const bool escaped = uri[k] == '%' && k + 2 < uri.size() &&
+                         std::from_chars(&uri[k + 1], &uri[k + 1] + 2, byte, 16).ptr == &uri[k + 1] + 2;
+    path.push_back(escaped ? char(byte) : uri[k]);
+    if (escaped) k += 2;
+  }
+  return path;
+}
+
+Scalar scalar_of(const Node& component_type) {
+  constexpr std::size_t first_code = 5120;  // OpenGL's codes run in the order of Scalar.
+  return Scalar(component_type.integer(first_code, first_code + std::size_t(Scalar::float32)) - first_code);
+}
+
+}  // namespace
+
+glm::dvec4 Accessor::operator[](std::size_t index) const {
+  const char* bytes = dense_ != nullptr ? dense_ + index * stride_ : nullptr;
+  if (sparse_size_ > 0) {
+    const auto index_at = [&](std::size_t k) {
+      return load(sparse_index_type_, sparse_indices_ + k * size_of(sparse_index_type_));
+    };
+    const auto places = std::views::iota(Index(0), Index(sparse_size_));
+    const auto found = std::ranges::lower_bound(places, double(index), {}, index_at);
+    if (found != places.end() && index_at(*found) == double(index))
+      bytes = sparse_values_ + *found * size_of(type_) * components_;
+  }
+  glm::dvec4 value(0);
+  for (int k = 0; k < components_ && bytes != nullptr; ++k) value[k] = load(type_, bytes + k * size_of(type_));
+  return normalized_ ? max(value / full_scale(type_), -1.0) : value;
+}
+
+std::vector<Index> Accessor::integers() const {
+  std::vector<Index> result(size_);
+  const bool plain = dense_ != nullptr && sparse_size_ == 0;
+  for (std::size_t k = 0; k < size_; ++k) {
+    const double value = plain ? load(type_, dense_ + k * stride_) : (*this)[k].x;
+    result[k] = value >= 0 && value < no_index ? Index(value) : no_index;
+  }
+  return result;
+}
+
+GltfFile::GltfFile(std::string_view bytes, const Path& file, Library& library)
+    : library_(library), chunks_(split(bytes, file)), document_(Text(chunks_.json, file)) {}
+
+GltfFile::Chunks GltfFile::split(std::string_view bytes, const Path& file) {
+  constexpr std::size_t file_header = 12, chunk_header = 8;
+  if (!bytes.starts_with("glTF") && extension_of(file) != ".glb") return {bytes};
+  const auto require = [&](bool holds, const char* fault) {
+    if (!holds) throw Error(fmt::format("{}: {}. Export it again as glTF 2.0.", file.string(), fault));
+  };
+  require(bytes.starts_with("glTF") && bytes.size() >= file_header, "this is not a GLB file");
+  require(load<std::uint32_t>(&bytes[4]) == 2, "this is not a GLB file of version 2");
+  require(load<std::uint32_t>(&bytes[8]) <= bytes.size(), "the file is cut short");
+  bytes = bytes.substr(0, std::max<std::size_t>(file_header, load<std::uint32_t>(&bytes[8]))).substr(file_header);
+  Chunks chunks;
+  while (bytes.size() >= chunk_header) {
+    const std::size_t length = load<std::uint32_t>(bytes.data());
+    require(length <= bytes.size() - chunk_header, "a chunk runs past the end of the file");
+    if (bytes.substr(4, 4) == "JSON") chunks.json = bytes.substr(chunk_header, length);
+    if (bytes.substr(4, 3) == "BIN") chunks.binary = bytes.substr(chunk_header, length);
+    bytes.remove_prefix(chunk_header + length);
+  }
+  require(!chunks.json.empty(), "the file has no JSON chunk");
+  return chunks;
+}
+
+/// Any bytes would pass for vertices and so reach an export. Hence the narrow rule on which files are buffers.
+std::string GltfFile::read_buffer_file(const Node& buffer) const {
+  const Node uri = buffer["uri"];
+  const Path& model = document_.file();
+  const auto file = find_model_file(model, model, percent_decoded(uri.text()));
+  if (!file)
+    uri.fail(fmt::format("{} is not in the model's folder. Copy it there; nothing is fetched from elsewhere.",
+                         in_quotes(uri.text())));
+  std::error_code error;
+  const std::string extension = extension_of(std::filesystem::canonical(*file, error));
+  if (extension != ".bin" && extension != ".glbin" && extension != ".glbuf")
+    uri.fail(fmt::format("{} is not a buffer, whose name ends in .bin, .glbin or .glbuf. Export the model again.",
+                         in_quotes(uri.text())));
+  std::size_t held = 0;
+  for (const auto& entry : buffers_) held += entry.second.size();
+  return read_file(*file, limits::file_bytes - std::min(held, limits::file_bytes));
+}
+
+std::string_view GltfFile::buffer(const Node& index) {
+  const Node buffer = look_up("buffers", index);
+  const auto [known, is_new] = known_buffers_.try_emplace(index.integer(0, no_index), chunks_.binary);
+  if (const Node uri = buffer["uri"]; uri && is_new) {
+    if (!buffers_.contains(uri.text()))
+      buffers_[uri.text()] = is_data_uri(uri.text()) ? decode_data_uri(uri) : read_buffer_file(buffer);
+    known->second = buffers_[uri.text()];
+  }
+  const std::size_t length = buffer["byteLength"].integer(0, limits::file_bytes);
+  if (length > known->second.size())
+    buffer.fail(fmt::format("the buffer has {} bytes of the {} declared. It is cut short; export it again.",
+                            known->second.size(), length));
+  return known->second.substr(0, length);
+}
+
+std::string_view GltfFile::buffer_view(const Node& index) {
+  const Node view = look_up("bufferViews", index);
+  const std::string_view bytes = buffer(view["buffer"]);
+  const std::size_t offset = view["byteOffset"].integer_or(0, 0, limits::file_bytes);
+  const std::size_t length = view["byteLength"].integer(0, limits::file_bytes);
+  if (offset + length > bytes.size())
+    view.fail(fmt::format("this ends at byte {}, past its buffer of {}. Export the file again.", offset + length,
+                          bytes.size()));
+  return bytes.substr(offset, length);
+}
+
+const char* GltfFile::bytes_of(const Node& user, std::size_t length) {
+  const std::string_view view = buffer_view(user["bufferView"]);
+  const std::size_t offset = user["byteOffset"].integer_or(0, 0, limits::file_bytes);
+  if (offset + length > view.size())
+    user.fail(fmt::format("this ends at byte {}, past its buffer view of {}. Export the file again.", offset + length,
+                          view.size()));
+  return view.data() + offset;
+}
+
+Accessor GltfFile::accessor(const Node& index, int components) {
+  constexpr std::size_t widest_stride = 252;
+  const Node source = look_up("accessors", index);
+  Accessor result;
+  result.size_ = source["count"].integer(0, limits::vertices);
+  result.type_ = scalar_of(source["componentType"]);
+  result.normalized_ = source["normalized"].boolean_or(false);
+  result.components_ = 1 + int(source["type"].choice({"SCALAR", "VEC2", "VEC3", "VEC4"}, "types that fit here"));
+  if (result.components_ < components)
+    source["type"].fail(fmt::format("this needs {} components. Export the file again.", components));
+  const std::size_t width = result.components_ * size_of(result.type_);
+  if (source["bufferView"] && result.size_ > 0) {
+    const std::size_t stride =
+        look_up("bufferViews", source["bufferView"])["byteStride"].integer_or(0, 0, widest_stride);
+    result.stride_ = std::max(stride, width);
+    result.dense_ = bytes_of(source, (result.size_ - 1) * result.stride_ + width);
+  } else if (result.size_ > limits::unstored_values) {
+    source["count"].fail(over_limit(limits::unstored_values, "values with no buffer"));
+  }
+  if (const Node sparse = source["sparse"]) {
+    result.sparse_size_ = sparse["count"].integer(0, result.size_);
+    result.sparse_index_type_ = scalar_of(sparse["indices"]["componentType"]);
+    result.sparse_indices_ = bytes_of(sparse["indices"], result.sparse_size_ * size_of(result.sparse_index_type_));
+    result.sparse_values_ = bytes_of(sparse["values"], result.sparse_size_ * width);
+  }
+  return result;
+}
+
+std::optional<TextureSource> GltfFile::image(const Node& index) {
+  const Node image = look_up("images", index);
+  const auto [known, is_new] = images_.try_emplace(index.integer(0, no_index));
+  if (!is_new) return known->second;
+  const Node uri = image["uri"];
+  if (uri && !is_data_uri(uri.text())) {
+    if (const auto file = library_.find(document_.file(), percent_decoded(uri.text()), "that texture is left out"))
+      known->second = {file->string(), *file};
+    return known->second;
+  }
+  const auto bytes = std::make_shared<std::string>(uri ? decode_data_uri(uri) : buffer_view(image["bufferView"]));
+  if ((image_bytes_ += bytes->size()) > limits::file_bytes)
+    image.fail(over_limit(limits::file_bytes, "bytes of images"));
+  return known->second = {fmt::format("{}: images[{}]", document_.file().string(), known->first), {}, bytes};
+}
+
+}  // namespace lambent
