@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace lambent {
 
@@ -19,6 +20,22 @@ void parallel_for(std::size_t count, std::size_t block, const Body& body) {
   parallel_blocks(count, block, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
+}
+
+/// Calls `body(i, results)` for each i, and returns all that the calls append, in the order of i.
+template <class Result, class Body>
+std::vector<Result> parallel_collect(std::size_t count, std::size_t block, const Body& body) {
+  std::vector<std::vector<Result>> parts((count + block - 1) / block);
+  parallel_for(count, block, [&](std::size_t i) { body(i, parts[i / block]); });
+  std::size_t total = 0;
+  for (const auto& part : parts) total += part.size();
+  std::vector<Result> results;
+  results.reserve(total);
+  for (auto& part : parts) {
+    results.insert(results.end(), part.begin(), part.end());
+    part = std::vector<Result>();
+  }
+  return results;
 }
 
 }  // namespace lambent

@@ -44,6 +44,9 @@ struct Box {
   Vec3 size() const { return high - low; }
   Box grown(float margin) const { return {low - margin, high + margin}; }
   bool overlaps(const Box& other) const { return max_component(max(low - other.high, other.low - high)) <= 0; }
+  bool contains(Vec3 point) const { return overlaps({point, point}); }
+  /// The largest coordinate, which sets the size of rounding errors.
+  float magnitude() const { return max_component(max(-low, high)); }
   float distance_to(const Box& other) const { return length(max(max(low - other.high, other.low - high), 0.F)); }
 };
 

@@ -1,0 +1,189 @@
+#include "mesh/contacts.h"
+
+#include "core/parallel.h"
+
+namespace lambent {
+namespace {
+
+// A surface within this many pixels shades what is under it as sharply as one that touches.
+constexpr float gap_pixels = 2;
+// Where two elements both smaller than this cross, neither a halo nor a leak can be seen.
+constexpr float small_pixels = 14;
+// Faces that meet at more than 25 degrees make an edge that outlines an object.
+constexpr float feature_cosine = 0.9F;
+constexpr float parallel_cosine = 0.9999F;
+
+}  // namespace
+
+std::optional<Contact> clip(const Contact& contact, const Outline& outline, Vec3 normal, float tolerance) {
+  float start = 0;
+  float end = 1;
+  for (int k = 0; k < outline.count; ++k) {
+    const Vec3 inward = normalize(cross(normal, outline.edge(k)));
+    const float a = dot(contact.from - outline.corners[k], inward) + tolerance;
+    const float b = dot(contact.to - outline.corners[k], inward) + tolerance;
+    if (a < 0 && b < 0) return std::nullopt;
+    if (a < 0) start = std::max(start, a / (a - b));
+    if (b < 0) end = std::min(end, a / (a - b));
+  }
+  const Vec3 span = contact.to - contact.from;
+  if (!((end - start) * length(span) > 16 * tolerance)) return std::nullopt;
+  return Contact{contact.element, contact.from + start * span, contact.from + end * span};
+}
+
+ContactFinder::ContactFinder(const Scene& scene, const PolygonEdges& edges)
+    : scene_(scene), edges_(edges), boxes_(scene.polygons.size()) {
+  parallel_for(boxes_.size(), 4096, [&](Index p) { boxes_[p] = box_of(scene, scene.polygons[p]); });
+  tree_ = BoxTree(boxes_, 6);
+}
+
+bool ContactFinder::is_feature(Index corner) const {
+  const Index twin = edges_.twin[corner];
+  if (twin >= PolygonEdges::crowded) return true;
+  const Polygon& own = scene_.polygons[edges_.polygon[corner]];
+  return own.material != scene_.polygons[edges_.polygon[twin]].material ||
+         dot(own.normal, edges_.normal_across(scene_, corner)) < feature_cosine;
+}
+
+bool ContactFinder::may_be_doubled(Index polygon) const {
+  const Polygon& shape = scene_.polygons[polygon];
+  for (Index corner = shape.first_corner; corner < shape.first_corner + shape.corner_count; ++corner) {
+    const Index twin = edges_.twin[corner];
+    if (twin == PolygonEdges::crowded) return true;
+    if (twin != PolygonEdges::open && dot(shape.normal, edges_.normal_across(scene_, corner)) < -parallel_cosine) return true;
+  }
+  return false;
+}
+
+bool ContactFinder::lie_in_one_plane(const Outline& outline, Vec3 normal, Index polygon) const {
+  const Polygon& other = scene_.polygons[polygon];
+  if (std::abs(dot(normal, other.normal)) < parallel_cosine) return false;
+  // The smaller one is measured against the larger one's plane, which is the better known.
+  const Box box = outline.box();
+  const float tolerance = 2 * touching_distance(box) + 0.1F * touching_distance(boxes_[polygon]);
+  const auto vertices = scene_.vertices_of(other);
+  if (length_squared(box.size()) < length_squared(boxes_[polygon].size())) {
+    return std::all_of(outline.corners.begin(), outline.corners.begin() + outline.count, [&](Vec3 corner) {
+      return std::abs(dot(corner - scene_.positions[vertices[0]], other.normal)) <= tolerance;
+    });
+  }
+  return std::ranges::all_of(vertices, [&](Index vertex) {
+    return std::abs(dot(scene_.positions[vertex] - outline.corners[0], normal)) <= tolerance;
+  });
+}
+
+void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, std::vector<Meeting>& found) const {
+  const Index own = mesh.elements[element].polygons[0];
+  const Vec3 normal = scene_.polygons[own].normal;
+  const Outline outline = mesh.outline(element);
+  const float touching = touching_distance(outline.box());
+  gap = std::max(gap, 4 * touching);
+  const Box near = outline.box().grown(gap);
+  const auto height = [&](Vec3 point) { return dot(point - outline.corners[0], normal); };
+  std::array<Vec3, 4> inward{};
+  for (int k = 0; k < outline.count; ++k) inward[k] = normalize(cross(normal, outline.edge(k)));
+
+  const auto reaches = [&](const Box& box) {
+    if (!box.overlaps(near)) return false;
+    const Vec3 centre = box.centre();
+    const Vec3 half = 0.5F * box.size();
+    if (std::abs(height(centre)) > dot(half, abs(normal)) + gap) return false;
+    for (int k = 0; k < outline.count; ++k)
+      if (dot(centre - outline.corners[k], inward[k]) + dot(half, abs(inward[k])) < -gap) return false;
+    return true;
+  };
+  const auto add = [&](Index polygon, Vec3 from, Vec3 to) {
+    const Contact flat{element, from - height(from) * normal, to - height(to) * normal};
+    if (const auto inside = clip(flat, outline, normal, touching)) found.push_back({*inside, polygon, false});
+  };
+  tree_.search(reaches, [&](Index polygon) {
+    if (polygon == own || !reaches(boxes_[polygon])) return true;
+    const Polygon& other = scene_.polygons[polygon];
+    const bool in_plane = lie_in_one_plane(outline, normal, polygon);
+    if (in_plane) found.push_back({{element}, polygon, true});
+    std::array<Vec3, 2> crossing{};
+    int crossings = 0;
+    float lowest = 0;
+    float highest = 0;
+    for (Index corner = other.first_corner; corner < other.first_corner + other.corner_count; ++corner) {
+      const auto [from, to] = edges_.ends(scene_, corner);
+      const Vec3 a = scene_.positions[from];
+      const Vec3 b = scene_.positions[to];
+      const float height_a = height(a);
+      const float height_b = height(b);
+      lowest = std::min(lowest, height_a);
+      highest = std::max(highest, height_a);
+      if ((height_a < 0) != (height_b < 0) && crossings < 2)
+        crossing[crossings++] = Vec3d(a) + (Vec3d(b) - Vec3d(a)) * (double(height_a) / (double(height_a) - height_b));
+      const float farthest = in_plane ? 0 : std::max(std::abs(height_a), std::abs(height_b));
+      if (farthest > gap) continue;
+      const Index twin = edges_.twin[corner];
+      if (twin < PolygonEdges::crowded && edges_.polygon[twin] == own) continue;
+      const bool stands_on_it = farthest <= touching && std::abs(dot(normal, other.normal)) < feature_cosine;
+      if (stands_on_it || is_feature(corner)) add(polygon, a, b);
+    }
+    if (!in_plane && crossings == 2 && lowest < -touching && highest > touching) add(polygon, crossing[0], crossing[1]);
+    return true;
+  });
+}
+
+ContactFinder::Findings ContactFinder::find(const Mesh& mesh, const Viewing& viewing) const {
+  Findings findings{{}, std::vector<bool>(scene_.polygons.size())};
+  std::vector<bool> met(scene_.polygons.size());
+  // Small elements are many, so they are searched only once a large one has met them.
+  for (const bool first_round : {true, false}) {
+    const auto meetings = parallel_collect<Meeting>(mesh.elements.size(), 128, [&](Index element, auto& found) {
+      const Index polygon = mesh.elements[element].polygons[0];
+      if (!first_round && !met[polygon]) return;
+      const Box box = mesh.outline(element).box();
+      const float pixel = viewing.pixel_size(box);
+      if ((length(box.size()) > small_pixels * pixel || may_be_doubled(polygon)) == first_round)
+        find_meetings(mesh, element, gap_pixels * pixel, found);
+    });
+    for (const Meeting& meeting : meetings) {
+      if (meeting.in_plane) {
+        findings.shares_a_plane[meeting.polygon] = true;
+        findings.shares_a_plane[mesh.elements[meeting.contact.element].polygons[0]] = true;
+      } else {
+        met[meeting.polygon] = true;
+        findings.contacts.push_back(meeting.contact);
+      }
+    }
+  }
+  return findings;
+}
+
+void ContactFinder::settle_overlap(Element& element, const Outline& outline) const {
+  const Index own = element.polygons[0];
+  const Vec3 normal = scene_.polygons[own].normal;
+  // Off the centre, which often lies on the diagonal of a twin that is cut into triangles.
+  const Vec3 point = outline.centre() + 0.013F * outline.edge(0) + 0.029F * outline.edge(1);
+  const Box near = Box{point, point}.grown(4 * touching_distance(outline.box()));
+  const auto holds_point = [&](const Polygon& polygon) {
+    for (Index corner = polygon.first_corner; corner < polygon.first_corner + polygon.corner_count; ++corner) {
+      const auto [from, to] = edges_.ends(scene_, corner);
+      const Vec3 start = scene_.positions[from];
+      if (dot(cross(scene_.positions[to] - start, point - start), polygon.normal) < 0) return false;
+    }
+    return true;
+  };
+  const bool is_glass = scene_.material_of(own).is_glass();
+  tree_.search([&](const Box& box) { return box.overlaps(near); },
+               [&](Index polygon) {
+                 const Polygon& other = scene_.polygons[polygon];
+                 if (polygon == own || !lie_in_one_plane(outline, normal, polygon) || !holds_point(other)) return true;
+                 // Glass that ends against a wall, or a cut-out laid on one, must not open a hole in it.
+                 const Material& cover = scene_.material_of(polygon);
+                 const bool see_through = cover.is_glass() || cover.alpha_cutoff > 0;
+                 if (see_through && other.material != scene_.polygons[own].material) return true;
+                 Index& behind = element.polygons[1];
+                 if (polygon > own || (is_glass && !see_through)) {
+                   element.covered = true;
+                 } else if (dot(other.normal, normal) < 0 && (behind == own || polygon > behind)) {
+                   behind = polygon;
+                 }
+                 return !element.covered;
+               });
+}
+
+}  // namespace lambent

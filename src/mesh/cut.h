@@ -1,0 +1,13 @@
+#pragma once
+
+#include "mesh/mesh.h"
+#include "mesh/polygon_edges.h"
+#include "mesh/viewing.h"
+
+namespace lambent {
+
+/// Cuts elements wherever another surface touches or crosses them, so that none straddles a wall, and settles which
+/// of two coincident faces is the surface. It makes no more cuts once the mesh has `most` elements.
+void cut_at_contacts(Mesh& mesh, const Scene& scene, const PolygonEdges& edges, const Viewing& viewing, std::size_t most);
+
+}  // namespace lambent
