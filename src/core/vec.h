@@ -10,6 +10,7 @@
 #include <glm/vec4.hpp>
 #include <limits>
 #include <numbers>
+#include <tuple>
 
 namespace lambent {
 

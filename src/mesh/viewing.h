@@ -11,10 +11,10 @@ struct Viewing {
   struct Zone {
     Box viewpoints;
     float pixel_angle;
+    float nearest_distance;  // Nothing is taken to be seen from closer than this.
   };
   std::vector<Zone> zones;
   float typical_distance = 1;
-  float nearest_distance = 1;  // Nothing is taken to be seen from closer than this.
 
   float distance_to(const Box& box) const {
     float distance = infinity;
@@ -26,7 +26,7 @@ struct Viewing {
   float pixel_size(const Box& box) const {
     float size = infinity;
     for (const Zone& zone : zones)
-      size = std::min(size, zone.pixel_angle * std::max(zone.viewpoints.distance_to(box), nearest_distance));
+      size = std::min(size, zone.pixel_angle * std::max(zone.viewpoints.distance_to(box), zone.nearest_distance));
     return size;
   }
   float pixel_size(Vec3 point) const { return pixel_size({point, point}); }

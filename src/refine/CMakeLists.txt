@@ -1,0 +1,1 @@
+lambent_layer(refine USES light mesh)

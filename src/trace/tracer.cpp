@@ -153,8 +153,8 @@ struct Tracer::Embree {
 };
 
 Tracer::Tracer(const Scene& scene, const Surface& surface, BuildEffort effort, Index triangle_count)
-    : scene(scene), surface(surface), embree_(std::make_unique<Embree>(*this)) {
-  const std::size_t count = std::min<std::size_t>(triangle_count, surface.triangles.size());
+    : scene(scene), surface(surface), triangle_count(std::min(triangle_count, Index(surface.triangles.size()))), embree_(std::make_unique<Embree>(*this)) {
+  const std::size_t count = this->triangle_count;
   const RTCBuildQuality quality = effort == BuildEffort::quick ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
   if (std::ranges::all_of(scene.materials, [](const Material& material) { return kind_of(material) == solid; })) {
     embree_->attach(solid, count, quality);

@@ -52,6 +52,7 @@ class Tracer {
 
   const Scene& scene;
   const Surface& surface;
+  const Index triangle_count;
 
  private:
   Rgb through_glass(const Ray& ray, float distance) const;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "trace/tracer.h"
+
+namespace lambent {
+
+/// An emitting triangle or quad.
+struct Emitter {
+  std::array<Vec3, 4> corners;
+  int count = 3;
+  Index polygon = 0;
+  Vec3 normal{0};
+  float area = 0;
+  float first_share = 1;  // Of the area, in the triangle of the first three corners.
+  bool is_parallelogram = false;
+  bool is_uniform = true;  // No texture changes its radiance or cuts holes in it.
+
+  std::span<const Vec3> outline() const { return {corners.data(), std::size_t(count)}; }
+
+  /// Uniform by area.
+  Vec3 point_at(Vec2 u) const;
+
+  /// A point whose direction from `origin` is uniform over the emitter, and the solid angle that it fills.
+  std::pair<Vec3, float> point_by_solid_angle(Vec3 origin, Vec2 u) const;
+};
+
+/// The emitting parts of the tracer's surface. A polygon that nothing covers is taken whole, however it was cut.
+std::vector<Emitter> find_emitters(const Tracer& tracer);
+
+}  // namespace lambent

@@ -1,0 +1,58 @@
+#include "light/path_tracer.h"
+
+#include "scene/appearance.h"
+
+namespace lambent {
+namespace {
+
+// Paths that carry less than this are thinned by roulette.
+constexpr float roulette_weight = 0.55F;
+// Even a perfect white loses this many, so that every path ends.
+constexpr float best_survival = 0.995F;
+
+}  // namespace
+
+Rgb trace_irradiance(const Sources& sources, Receiver receiver, Vec2 u, Random& random) {
+  const Tracer& tracer = sources.tracer;
+  Rgb total(0);
+  Rgb weight(1);
+  for (;; u = random.next2()) {
+    total += weight * sources.estimate(receiver, random.next(), u);
+    const Ray ray{receiver.origin, Frame(receiver.normal).cosine_direction(u)};
+    const Hit hit = tracer.intersect(ray);
+    weight *= tracer.transmittance(ray, hit.distance);
+    if (!hit) return total + weight * pi * tracer.scene.sky.gathered_radiance(ray.direction);
+    weight *= reflectance_at(tracer.scene, polygon_at(tracer, hit), tracer.position_of(hit));
+    const float survival = std::min(max_component(weight) / roulette_weight, best_survival);
+    if (random.next() >= survival) return total;
+    weight /= survival;
+    receiver = receiver_at(tracer, hit);
+  }
+}
+
+Rgb trace_radiance(const Sources& sources, const Ray& ray, Vec2 u, Random& random) {
+  const Tracer& tracer = sources.tracer;
+  const Hit hit = tracer.intersect(ray);
+  const Rgb passed = tracer.transmittance(ray, hit.distance);
+  if (!hit) return passed * tracer.scene.sky.seen_radiance(normalize(ray.direction));
+  const Rgb reflectance = reflectance_at(tracer.scene, polygon_at(tracer, hit), tracer.position_of(hit));
+  return passed * (emission_at(tracer, hit) + reflectance / pi * trace_irradiance(sources, receiver_at(tracer, hit), u, random));
+}
+
+TracedIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights, std::uint64_t seed) {
+  Random random(seed, side);
+  Vec3d total(0);
+  double squares = 0;
+  for (int stratum = 0; stratum < side * side; ++stratum) {
+    const Vec2 corner(stratum % side, stratum / side);
+    const auto path = [&] { return trace_irradiance(sources, receiver, min((corner + random.next2()) / float(side), 1 - 1e-7F), random); };
+    const Rgb first = path();
+    const Rgb second = path();
+    total += first + second;
+    squares += square(dot(first - second, weights));
+  }
+  const double paths = 2.0 * side * side;
+  return {total / paths, float(squares / (paths * paths))};
+}
+
+}  // namespace lambent

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "light/rows.h"
+
+namespace lambent {
+
+/// The solved light of the cells, as gathering rays see it.
+class Radiosity {
+ public:
+  /// With `reflects` false, no surface reflects: only the sky is gathered.
+  Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const Rgb> irradiance, bool reflects = true);
+
+  /// Pi times the radiance that a ray receives from the sky or by reflection. Emission counts as direct light.
+  Rgb arriving(const Ray& ray, const Hit& hit, Random& random) const;
+
+  /// What is typical of a cell, summed over R, G and B.
+  struct Outlook {
+    float direct = 0;
+    float gathered = 0;
+    float spread = 0;  // The standard deviation of what one gathering ray brings.
+  };
+  /// Empty for a cell with too few rays to tell.
+  std::optional<Outlook> outlook(Index cluster, Vec3 position) const;
+
+  const Sources& sources;
+
+ private:
+  const Cells& cells_;
+  bool reflects_;
+  std::vector<Rgb> irradiance_;  // Negative in cells with too few rays to be trusted.
+  std::vector<Outlook> outlooks_;
+};
+
+}  // namespace lambent

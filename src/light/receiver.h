@@ -1,0 +1,32 @@
+#pragma once
+
+#include "trace/tracer.h"
+
+namespace lambent {
+
+/// A place where irradiance is wanted.
+struct Receiver {
+  Vec3 origin;  // Clear of its own surface, so that rays can start here.
+  Vec3 normal;  // For shading.
+  /// From the facet out to the curved surface that its normals describe. Grazing shadow rays start there, so that the
+  /// terminator shows no facets (Hanika, "Hacking the Shadow Terminator", 2021).
+  Vec3 lift{0};
+};
+
+/// How far a ray must start from a surface whose coordinates reach this size.
+inline float clearance_for(float magnitude) { return 1.2e-5F * magnitude; }
+
+/// The shading normal on one side of a triangle or an element with these polygons.
+Vec3 shading_normal(const Scene& scene, const std::array<Index, 2>& polygons, int side, Vec3 position);
+
+Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons, int side, Vec3 position, float clearance);
+Receiver receiver_at(const Tracer& tracer, const Hit& hit);
+
+inline Index polygon_at(const Tracer& tracer, const Hit& hit) {
+  return tracer.surface.triangles[hit.triangle].polygons[hit.side];
+}
+
+/// Radiance emitted toward the ray that made the hit.
+Rgb emission_at(const Tracer& tracer, const Hit& hit);
+
+}  // namespace lambent

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "refine/solution.h"
+#include "refine/split_rule.h"
+
+namespace lambent {
+
+/// The mesh and its light, refined one pass at a time.
+class AdaptiveMesh {
+ public:
+  AdaptiveMesh(const Stage& stage, Mesh pieces, const SolveSettings& settings);
+
+  /// Takes all its light from this field from now on. The field must outlive its use.
+  void light_with(LightField& field);
+
+  /// Splits the elements that the rule picks, the most urgent first if `most_elements` is too few for all of them.
+  /// Returns how many it split.
+  std::size_t pass(const Effort& effort, std::size_t most_elements);
+
+  LitMesh lit_mesh(SolveStats& stats);
+
+  const Importance& importance() const { return importance_; }
+  /// Whether a pass has had to leave elements unsplit.
+  bool is_full() const { return is_full_; }
+
+ private:
+  std::vector<Index> choose(const Effort& effort, std::size_t most_elements);
+
+  const SolveSettings& settings_;
+  Mesh mesh_;
+  Importance importance_;
+  VertexLight light_;
+  std::optional<InterpolationErrors> errors_;
+  LightField* field_ = nullptr;
+  bool is_full_ = false;
+};
+
+}  // namespace lambent

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+
+#include "core/settings.h"
+
+namespace lambent {
+
+/// The time and memory that a solve may use, and its line to whoever watches it.
+class Budget {
+ public:
+  explicit Budget(const SolveSettings& settings);
+
+  /// Reports progress and returns whether to go on. Once it has returned false, it always does.
+  bool report(std::string_view stage, double fraction);
+  bool stopped() const { return ending.has_value(); }
+
+  double seconds() const;
+  /// Runs `work` with the clock stopped.
+  void off_the_clock(const std::function<void()>& work);
+
+  std::size_t most_elements() const;
+  std::size_t most_row_rays() const;
+
+  std::optional<Ending> ending;
+
+ private:
+  const SolveSettings& settings_;
+  std::size_t bytes_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double fraction_ = 0;
+};
+
+}  // namespace lambent

@@ -1,0 +1,70 @@
+#include "refine/error_check.h"
+
+#include "core/parallel.h"
+#include "core/quantile.h"
+#include "core/tune.h"
+#include "refine/assemble.h"
+#include "scene/appearance.h"
+
+namespace lambent {
+namespace {
+
+const std::size_t point_count = tune("points", 320);
+constexpr int pilot_side = 5;
+// Noise of this share of the target at each point still leaves the mean over all points well known.
+constexpr double noise_share = 0.45;
+// A pixel's error is relative to its value plus this share of its view's median.
+constexpr float median_share = 0.1F;
+
+}  // namespace
+
+ErrorCheck::ErrorCheck(const Stage& stage, double target, double most_rays) : stage_(stage), points_(stage.glimpses.empty() ? 0 : point_count) {
+  const Tracer& tracer = stage.tracer;
+  const auto trace = [&](std::size_t k, int side) {
+    Point& point = points_[k];
+    point.truth = trace_irradiance(stage.sources, receiver_at(tracer, stage.glimpses[point.glimpse].hit), side, point.reflectance, hash_of(k, 71));
+  };
+  const std::uint64_t rays_before = tracer.rays_traced();
+  parallel_for(points_.size(), 4, [&](std::size_t k) {
+    const Index glimpse = stage.spread_glimpse(k, points_.size());
+    const Hit& hit = stage.glimpses[glimpse].hit;
+    points_[k] = {glimpse, reflectance_at(stage.scene, polygon_at(tracer, hit), tracer.position_of(hit)) / pi, emission_at(tracer, hit)};
+    trace(k, pilot_side);
+  });
+  if (points_.empty()) return;
+  set_scales();
+
+  // Every point gets as many paths, and none keeps its pilot's: choosing by its own luck would bias it.
+  std::vector<float> variances;
+  variances.reserve(points_.size());
+  for (const Point& point : points_) variances.push_back(point.truth.variance / square(point.scale));
+  const double enough = quantile(variances, 0.7F, 0) / square(float(noise_share * target));
+  const double allowed = most_rays / double(tracer.rays_traced() - rays_before);
+  const int side = pilot_side + 1 + int(pilot_side * std::max(std::sqrt(std::min(enough, allowed)) - 1, 0.0));
+  parallel_for(points_.size(), 1, [&](std::size_t k) { trace(k, side); });
+  set_scales();
+  TRACE("check: side %d enough %.0f allowed %.0f rays %.1fM", side, enough, allowed, tracer.rays_traced() / 1e6);
+}
+
+void ErrorCheck::set_scales() {
+  std::vector<std::vector<float>> lit(stage_.scene.cameras.size() + 1);
+  for (const Point& point : points_)
+    if (point.radiance() > 0) lit[stage_.glimpses[point.glimpse].view].push_back(point.radiance());
+  for (Point& point : points_)
+    point.scale = point.radiance() + median_share * quantile(lit[stage_.glimpses[point.glimpse].view], 0.5F, 0) + 1e-15F;
+}
+
+Estimate ErrorCheck::measure(const LitMesh& lit, const Importance& importance) const {
+  if (points_.empty()) return {};
+  std::vector<Estimate> errors;
+  errors.reserve(points_.size());
+  for (const Point& point : points_) {
+    const Rgb shown = shown_irradiance(lit, importance.glimpses[point.glimpse]);
+    errors.push_back({std::clamp(dot(shown - point.truth.mean, point.reflectance) / point.scale, -1.F, 1.F), std::sqrt(point.truth.variance) / point.scale});
+  }
+  const Estimate on_surfaces = mean_magnitude(errors);
+  const double share = stage_.pixels_so_far.back() / (stage_.pixels_so_far.back() + stage_.sky_pixels);
+  return {on_surfaces.value * share, on_surfaces.margin * share};
+}
+
+}  // namespace lambent

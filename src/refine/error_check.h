@@ -1,0 +1,35 @@
+#pragma once
+
+#include "light/path_tracer.h"
+#include "refine/deconvolve.h"
+#include "refine/importance.h"
+#include "refine/solution.h"
+
+namespace lambent {
+
+/// Measures a lit mesh's mean relative error against paths traced from a few hundred of the viewers' pixels. The paths
+/// use nothing that the solver computed. They are traced once, and serve every pass.
+class ErrorCheck {
+ public:
+  /// Traces until its own noise is below `target`, or it has used about `most_rays`.
+  ErrorCheck(const Stage& stage, double target, double most_rays);
+
+  Estimate measure(const LitMesh& lit, const Importance& importance) const;
+
+ private:
+  struct Point {
+    Index glimpse;
+    Rgb reflectance;  // Over pi, and through any glass before it.
+    Rgb emission;
+    TracedIrradiance truth;
+    float scale;  // What an error is relative to.
+
+    float radiance() const { return sum(emission + reflectance * truth.mean); }
+  };
+  void set_scales();
+
+  const Stage& stage_;
+  std::vector<Point> points_;
+};
+
+}  // namespace lambent

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "light/shooting.h"
+#include "refine/budget.h"
+#include "refine/effort.h"
+#include "refine/stage.h"
+
+namespace lambent {
+
+/// The cells and their sampled form factors, as many of each as the views and the effort call for.
+struct Exchange {
+  Exchange(const Stage& stage, const Effort& effort, Budget& budget);
+
+  Shooting start_shooting() const { return {rows, cells.areas(stage.triangles.surface)}; }
+
+  const Stage& stage;
+  std::size_t ray_count;
+  Cells cells;
+  Rows rows;
+};
+
+}  // namespace lambent

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "mesh/split.h"
+#include "scene/scene.h"
+
+namespace lambent {
+
+/// A point that stays with whichever element holds it.
+struct Mark {
+  Vec3 position;
+  Index face;
+};
+
+/// One pass's splits.
+struct Splits {
+  std::vector<Children> families;
+  std::vector<Index> family_of;  // For each element that there was before; `no_index` if it was not split.
+};
+
+/// Moves each mark on a split element to the child that holds it.
+void follow_splits(std::span<Mark> marks, const Splits& splits, const Mesh& mesh, const Scene& scene);
+
+}  // namespace lambent

@@ -1,0 +1,36 @@
+#include "core/parallel.h"
+#include "light/path_tracer.h"
+#include "mesh/cut.h"
+#include "mesh/patches.h"
+#include "mesh/triangulate.h"
+#include "refine/budget.h"
+#include "refine/solve.h"
+#include "refine/survey.h"
+
+namespace lambent {
+
+std::vector<Rgb> trace_reference(const Scene& scene, const Camera& camera, int width, int height, int samples) {
+  const Projection view(camera, width, height);
+  // The cuts serve only to settle which of two coincident faces is the surface.
+  const PolygonEdges edges(scene);
+  Mesh mesh = make_polygon_mesh(scene, edges);
+  const Coverage coverage = scene.cameras.empty() ? Coverage::anywhere : Coverage::cameras;
+  cut_at_contacts(mesh, scene, edges, survey_scene(scene, coverage).viewing, Budget({}).most_elements());
+  const Surface surface = triangulate(mesh).surface;
+  const Tracer tracer(scene, surface, BuildEffort::thorough);
+  const Sources sources(tracer);
+  std::vector<Rgb> pixels(std::size_t(width) * height);
+  parallel_for(pixels.size(), 64, [&](std::size_t k) {
+    Random random(k, 81);
+    const std::uint64_t shift = random.bits();
+    Vec3d total(0);
+    for (Index sample = 0; sample < Index(samples); ++sample) {
+      const Ray ray{view.position, view.direction(Vec2(k % width, k / width) + random.next2())};
+      total += trace_radiance(sources, ray, even_point(sample, shift), random);
+    }
+    pixels[k] = total / double(samples);
+  });
+  return pixels;
+}
+
+}  // namespace lambent

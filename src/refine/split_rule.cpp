@@ -1,0 +1,166 @@
+#include "refine/split_rule.h"
+
+#include "core/parallel.h"
+#include "core/tune.h"
+#include "refine/shadow_marks.h"
+
+namespace lambent {
+namespace {
+
+// With no parent to judge by, a piece is taken to err by this much, plus a share of the contrast between its corners.
+const float unknown_error = tune("unknown", 0.01F);
+constexpr float contrast_share = 0.25F;
+// A smooth error falls to a quarter with each split. A lucky midpoint is not believed to have done better than this.
+const float best_decay = tune("decay", 0.125F);
+// A probe shows a face's own error, which is some times smaller than its parent's, on which the tolerance is set.
+const float probe_weight = tune("probew", 1.5F);
+// A face takes a probe for each so many pixels.
+const float pixels_per_probe = tune("probepx", 600);
+const float fewest_probed_pixels = tune("probemin", 40);
+constexpr float most_probes = 16;
+// The classic rule would otherwise split a shadow's edge for ever.
+constexpr float fewest_gradient_pixels = 4;
+
+float relative_difference(Rgb predicted, Rgb actual, float floor) {
+  return sum(abs(actual - predicted)) / (0.75F * std::min(sum(actual), sum(predicted)) + 0.25F * std::max(sum(actual), sum(predicted)) + floor);
+}
+
+}  // namespace
+
+InterpolationErrors::InterpolationErrors(const Stage& stage, const Mesh& mesh, const Importance& importance, const VertexLight& light)
+    : stage_(stage), mesh_(mesh), importance_(importance), light_(light), errors_(importance.density.size(), -1),
+      probes_(mark_shadows(stage, importance.density)), shadow_probes_(probes_.size()) {
+  TRACE("shadow marks %zu", shadow_probes_);
+}
+
+void InterpolationErrors::use(const LightField& field) {
+  probes_.resize(shadow_probes_);
+  for (const Index glimpse : field.gathered_glimpses()) probes_.push_back(importance_.glimpses[glimpse]);
+  probe_irradiance_.assign(probes_.size(), Rgb(-1));
+  probed_.assign(errors_.size(), false);
+}
+
+float InterpolationErrors::misprediction(Index face, Vec3 position, Rgb actual, const LightField& field) const {
+  const Element& element = mesh_.elements[face / 2];
+  const Rgb predicted = mesh_.outline(element).interpolate(light_.corner_irradiance(face), position, stage_.scene.polygons[element.polygons[front]].normal);
+  return relative_difference(predicted, actual, field.floor(element.polygons[face % 2]));
+}
+
+float InterpolationErrors::contrast(Index face, const LightField& field) const {
+  const Element& element = mesh_.elements[face / 2];
+  const auto values = light_.corner_irradiance(face);
+  const auto [darkest, brightest] = std::ranges::minmax(std::span(values.data(), element.count), {}, sum);
+  return relative_difference(darkest, brightest, field.floor(element.polygons[face % 2]));
+}
+
+float InterpolationErrors::error_at_t_vertices(Index face, const LightField& field) const {
+  const Element& element = mesh_.elements[face / 2];
+  float error = 0;
+  for (int k = 0; k < element.count; ++k) {
+    mesh_.for_each_inner_stop(element.edges[k], [&](Index stop) {
+      const Index vertex = mesh_.stops[stop].vertex;
+      if (const Index sample = light_.find(face, vertex); sample != no_index)
+        error = std::max(error, misprediction(face, mesh_.positions[vertex], light_.irradiance[sample], field));
+    });
+  }
+  return error;
+}
+
+void InterpolationErrors::take_probes(LightField& field, std::span<const float> urgencies) {
+  const Buckets waiting(errors_.size(), probes_.size(), [&](Index k) {
+    const Index face = probes_[k].face;
+    return probe_irradiance_[k].x < 0 && !probed_[face] && urgencies[face / 2] <= 1 ? face : no_index;
+  });
+  const auto chosen = parallel_collect<Index>(errors_.size(), 4096, [&](Index face, auto& found) {
+    const auto candidates = waiting[face];
+    if (candidates.empty() || pixels(face) < fewest_probed_pixels) return;
+    const auto count = std::min(candidates.size(), std::size_t(std::min(1 + pixels(face) / pixels_per_probe, most_probes)));
+    for (std::size_t k = 0; k < count; ++k) found.push_back(candidates[(2 * k + 1) * candidates.size() / (2 * count)]);
+  });
+  std::vector<Rgb> values(chosen.size());
+  field.evaluate([&](std::size_t k) {
+    const Mark& probe = probes_[chosen[k]];
+    return light_.query_at(probe.face, probe.position, pixels(probe.face));
+  }, values);
+  for (std::size_t k = 0; k < chosen.size(); ++k) probe_irradiance_[chosen[k]] = values[k];
+  probed_.assign(errors_.size(), true);
+}
+
+std::vector<float> InterpolationErrors::urgencies(LightField& field, const Effort& effort) {
+  std::vector<float> result(mesh_.elements.size());
+  parallel_for(result.size(), 1024, [&](Index element) {
+    for (const int side : {front, back}) {
+      const Index face = face_of(element, side);
+      if (importance_.density[face] == 0) continue;
+      const float weight = effort.urgency(1, pixels(face));
+      if (weight == 0) continue;
+      if (errors_[face] < 0) errors_[face] = unknown_error + contrast_share * contrast(face, field);
+      const float error = errors_[face] * weight > 1 ? errors_[face] : tune("tweight", 1) * error_at_t_vertices(face, field);
+      result[element] = std::max(result[element], error * weight);
+    }
+  });
+  take_probes(field, result);
+  const auto alarms = parallel_collect<std::pair<Index, float>>(probes_.size(), 2048, [&](Index k, auto& found) {
+    const Mark& probe = probes_[k];
+    if (probe_irradiance_[k].x < 0 || result[probe.face / 2] > 1) return;
+    const float error = probe_weight * misprediction(probe.face, probe.position, probe_irradiance_[k], field);
+    if (const float urgency = effort.urgency(error, pixels(probe.face)); urgency > 1) found.emplace_back(probe.face / 2, urgency);
+  });
+  for (const auto& [element, urgency] : alarms) result[element] = std::max(result[element], urgency);
+  return result;
+}
+
+void InterpolationErrors::remember_parents(std::span<const Index> elements) {
+  parents_.assign(elements.size(), {});
+  parallel_for(elements.size(), 1024, [&](std::size_t k) {
+    parents_[k].outline = mesh_.outline(elements[k]);
+    for (const int side : {front, back})
+      if (const Index face = face_of(elements[k], side); importance_.density[face] > 0) parents_[k].irradiance[side] = light_.corner_irradiance(face);
+  });
+}
+
+void InterpolationErrors::follow(const Splits& splits, const LightField& field) {
+  follow_splits(probes_, splits, mesh_, stage_.scene);
+  errors_.resize(importance_.density.size());
+  probed_.resize(errors_.size(), false);
+  for (const Children& children : splits.families)
+    for (const int side : {front, back}) probed_[face_of(children.parent, side)] = false;
+  parallel_for(2 * splits.families.size(), 512, [&](std::size_t k) {
+    const Children& children = splits.families[k / 2];
+    const Parent& parent = parents_[k / 2];
+    const int side = int(k % 2);
+    if (importance_.density[face_of(children.parent, side)] == 0) return;
+    const float inherited = best_decay * std::min(errors_[face_of(children.parent, side)], 0.1F);
+    for (int child = 0; child < children.count; ++child) {
+      const Element& element = mesh_.elements[children[child]];
+      const Index face = face_of(children[child], side);
+      const Vec3 normal = stage_.scene.polygons[element.polygons[front]].normal;
+      const auto values = light_.corner_irradiance(face);
+      float surprise = 0;
+      for (int corner = 0; corner < element.count; ++corner) {
+        const Rgb predicted = parent.outline.interpolate(parent.irradiance[side], mesh_.positions[element.edges[corner].vertex], normal);
+        surprise = std::max(surprise, relative_difference(predicted, values[corner], field.floor(element.polygons[side])));
+      }
+      // A child that is even all over lies beside the edge that surprised its parent, not on it.
+      errors_[face] = std::max(inherited, std::min(surprise, 2 * contrast(face, field)));
+    }
+  });
+}
+
+std::vector<float> gradient_urgencies(const Mesh& mesh, const Importance& importance, const VertexLight& light, float tolerance) {
+  std::vector<float> result(mesh.elements.size());
+  parallel_for(result.size(), 1024, [&](Index element) {
+    const Outline outline = mesh.outline(element);
+    for (const int side : {front, back}) {
+      const Index face = face_of(element, side);
+      if (outline.area() * importance.density[face] < fewest_gradient_pixels) continue;
+      const auto values = light.corner_irradiance(face);
+      const float mean = sum(values[0] + values[1] + values[2] + values[3]) / float(outline.count);
+      for (int k = 0; k < outline.count && mean > 0; ++k)
+        result[element] = std::max(result[element], std::abs(sum(values[k]) - mean) / (mean * tolerance));
+    }
+  });
+  return result;
+}
+
+}  // namespace lambent

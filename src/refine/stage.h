@@ -1,0 +1,44 @@
+#pragma once
+
+#include "light/sources.h"
+#include "mesh/polygon_edges.h"
+#include "mesh/regions.h"
+#include "refine/survey.h"
+
+namespace lambent {
+
+/// A face is one side of an element: 2 * element + side.
+constexpr Index face_of(Index element, int side) { return 2 * element + Index(side); }
+
+/// A place that viewers see, standing for some pixels.
+struct Glimpse {
+  Hit hit;
+  float pixels;
+  float pixel_size;
+  Index view;  // The camera, or past their end for a walker.
+};
+
+/// What stays fixed while the mesh is refined. Its pieces are the elements of the initial mesh, cut at contacts.
+struct Stage {
+  Stage(const Scene& scene, const PolygonEdges& edges, const Survey& survey, const Mesh& pieces);
+
+  Index face_at(const Hit& hit) const { return face_of(triangles.elements[hit.triangle], hit.side); }
+
+  /// Glimpse k of n, spread evenly over the pixels.
+  Index spread_glimpse(std::size_t k, std::size_t n) const;
+
+  const Scene& scene;
+  const PolygonEdges& edges;
+  const Survey& survey;
+  ElementSurface triangles;
+  Regions regions;
+  Tracer tracer;
+  Sources sources;
+  std::vector<Index> triangle_clusters;  // For each side of each triangle.
+  std::vector<float> clearances;         // For each piece: how far off it rays must start.
+  std::vector<Glimpse> glimpses;
+  std::vector<double> pixels_so_far;  // The running sum over the glimpses.
+  double sky_pixels = 0;              // Of the cameras.
+};
+
+}  // namespace lambent

@@ -1,0 +1,165 @@
+#include "refine/survey.h"
+
+#include <unordered_set>
+
+#include "core/parallel.h"
+#include "core/quantile.h"
+#include "core/sampling.h"
+#include "core/tune.h"
+#include "light/receiver.h"
+#include "mesh/polygon_edges.h"
+
+namespace lambent {
+namespace {
+
+// A walker's pixel, in radians: coarser than a camera's, since no one place is stared at.
+const float walking_pixel_angle = tune("walkangle", 0.003F);
+// A camera's own view still counts for this much when all views matter.
+constexpr float bookmark_weight = 0.2F;
+constexpr float viewpoints_per_distance = 3;
+constexpr std::size_t most_viewpoints = 60000;
+constexpr Index rays_per_viewpoint = 96;
+constexpr std::size_t most_zones = 16;
+// A polygon this many typical distances across is ground or backdrop, and does not widen the space to be walked.
+constexpr float backdrop_distances = 12;
+constexpr float least_enclosure = 0.1F;
+
+float typical_camera_distance(const Tracer& tracer, float fallback) {
+  constexpr Index rays = 1024;
+  const Scene& scene = tracer.scene;
+  std::vector<float> distances;
+  for (Index k = 0; k < rays; ++k) {
+    const Projection view(scene.cameras[k % scene.cameras.size()], scene.width, scene.height);
+    if (const Hit hit = tracer.intersect({view.position, normalize(view.direction(even_point(k, 0) * view.size))}))
+      distances.push_back(hit.distance);
+  }
+  return quantile(distances, 0.5F, fallback);
+}
+
+/// A point on one of `count` triangles spread through the surface, on alternate sides.
+Receiver spread_point(const Tracer& tracer, Index k, Index count) {
+  const auto triangle = Index(std::uint64_t(k) * tracer.triangle_count / count);
+  const Vec2 u = even_point(k, 0);
+  return receiver_at(tracer, Hit{triangle, int(k % 2), u.x * std::sqrt(u.y), (1 - u.x) * std::sqrt(u.y)});
+}
+
+/// How far surfaces see, which is about how far from them a walker stands. Large faces count for more than small ones.
+float typical_surface_distance(const Tracer& tracer, float fallback) {
+  constexpr Index rays = 8192;
+  std::vector<float> distances;
+  for (Index k = 0; k < rays; ++k) {
+    const Receiver from = spread_point(tracer, k, rays);
+    if (const Hit hit = tracer.intersect({from.origin, Frame(from.normal).cosine_direction(Random(k, 31).next2())}))
+      distances.push_back(hit.distance);
+  }
+  if (distances.size() < rays / 50) return fallback;
+  // The insides of solids make the short half, and a rare long ray must not decide.
+  std::sort(distances.begin(), distances.end());
+  const float longest = distances[distances.size() * 49 / 50];
+  double total = 0;
+  double squares = 0;
+  for (const float distance : distances) {
+    total += std::min(distance, longest);
+    squares += square(std::min(distance, longest));
+  }
+  return total > 0 ? float(squares / total) : fallback;
+}
+
+Box walked_space(const Scene& scene, float distance, const Box& bounds) {
+  Box box;
+  for (const Polygon& polygon : scene.polygons)
+    if (const Box part = box_of(scene, polygon); max_component(part.size()) < backdrop_distances * distance) box.add(part);
+  for (const Camera& camera : scene.cameras) box.add(camera.position);
+  return box.empty() ? bounds : box;
+}
+
+/// Floods the open space from the seeds, along rays, with one viewpoint in each cell of a grid that coarsens away from
+/// the walked space. Empty if there would be too many.
+std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3> candidates, const Viewing& viewing, const Box& bounds) {
+  const float distance = viewing.typical_distance;
+  const auto place = [&](Vec3 position) {
+    const int level = std::ilogb(2 * viewing.distance_to({position, position}) / distance - 1);
+    const float spacing = std::ldexp(distance / viewpoints_per_distance, level + int(!viewing.zones[0].viewpoints.contains(position)));
+    std::uint64_t cell = std::bit_cast<std::uint32_t>(spacing);
+    for (int axis = 0; axis < 3; ++axis) cell = mix_bits(cell + std::uint64_t(std::int64_t(std::floor(position[axis] / spacing))));
+    return std::pair(cell, spacing);
+  };
+  std::unordered_set<std::uint64_t> taken;
+  std::vector<Viewpoint> viewpoints;
+  while (!candidates.empty()) {
+    const std::size_t first = viewpoints.size();
+    for (const Vec3 position : candidates)
+      if (const auto [cell, spacing] = place(position); taken.insert(cell).second) viewpoints.push_back({position, spacing, 0});
+    if (viewpoints.size() > most_viewpoints) return {};
+    candidates = parallel_collect<Vec3>(viewpoints.size() - first, 8, [&](std::size_t k, auto& found) {
+      Viewpoint& from = viewpoints[first + k];
+      Random random(first + k, 32);
+      const std::uint64_t shift = random.bits();
+      for (Index r = 0; r < rays_per_viewpoint; ++r) {
+        const Ray ray{from.position, square_to_sphere(even_point(r, shift))};
+        const Hit hit = tracer.intersect(ray);
+        from.enclosure += hit ? 1.F / rays_per_viewpoint : 0;
+        const float room = std::min(hit.distance, 12 * from.spacing) - 0.2F * from.spacing;
+        const Vec3 position = ray.origin + room * std::sqrt(random.next()) * ray.direction;
+        if (room > 0 && bounds.contains(position) && !taken.contains(place(position).first)) found.push_back(position);
+      }
+    });
+  }
+  std::vector<float> enclosures;
+  enclosures.reserve(viewpoints.size());
+  for (const Viewpoint& viewpoint : viewpoints) enclosures.push_back(viewpoint.enclosure);
+  const float fullest = std::max(quantile(enclosures, 0.98F, 1), 1e-3F);
+  for (Viewpoint& viewpoint : viewpoints) viewpoint.enclosure = std::clamp(square(square(viewpoint.enclosure / fullest)), least_enclosure, 1.F);
+  return viewpoints;
+}
+
+std::vector<Vec3> seeds(const Tracer& tracer, float distance) {
+  std::vector<Vec3> positions;
+  for (const Camera& camera : tracer.scene.cameras) positions.push_back(camera.position);
+  if (!positions.empty()) return positions;
+  constexpr Index count = 8192;
+  const float step = 0.5F * distance / viewpoints_per_distance;
+  for (Index k = 0; k < count; ++k)
+    if (const Receiver from = spread_point(tracer, k, count); !tracer.blocked({from.origin, from.normal, 2 * step}))
+      positions.push_back(from.origin + step * from.normal);
+  if (positions.empty()) positions.push_back(spread_point(tracer, 0, 1).origin);
+  return positions;
+}
+
+void add_camera_zones(const Scene& scene, Survey& survey) {
+  const std::size_t to_a_zone = (scene.cameras.size() + most_zones - 1) / most_zones;
+  for (std::size_t k = 0; k < scene.cameras.size(); ++k) {
+    if (k % to_a_zone == 0) survey.viewing.zones.push_back({{}, infinity, 0.05F * survey.viewing.typical_distance});
+    Viewing::Zone& zone = survey.viewing.zones.back();
+    zone.viewpoints.add(scene.cameras[k].position);
+    const float angle = Projection(scene.cameras[k], scene.width, scene.height).pixel_angle;
+    zone.pixel_angle = std::min(zone.pixel_angle, angle / std::sqrt(survey.camera_weight));
+  }
+}
+
+}  // namespace
+
+Survey survey_scene(const Scene& scene, Coverage coverage) {
+  const Surface surface = triangulate(scene);
+  const Tracer tracer(scene, surface, BuildEffort::quick);
+  Box bounds;
+  for (const Vec3 position : scene.positions) bounds.add(position);
+  const float size = length(bounds.size());
+  Survey survey;
+  if (coverage == Coverage::cameras) {
+    survey.viewing.typical_distance = typical_camera_distance(tracer, size);
+  } else {
+    survey.camera_weight = bookmark_weight;
+    survey.everywhere = scene.cameras.empty();
+    for (float distance = typical_surface_distance(tracer, size / 2); survey.viewpoints.empty(); distance *= 1.5F) {
+      survey.viewing = {{{walked_space(scene, distance, bounds), walking_pixel_angle, distance}}, distance};
+      Box open = bounds;
+      open.add(survey.viewing.zones[0].viewpoints);
+      survey.viewpoints = spread_viewpoints(tracer, seeds(tracer, distance), survey.viewing, open.grown(distance));
+    }
+  }
+  add_camera_zones(scene, survey);
+  return survey;
+}
+
+}  // namespace lambent
