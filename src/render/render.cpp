@@ -24,15 +24,17 @@ LinearImage Renderer::render(const Camera& camera, const RenderOptions& options)
   return image;
 }
 
-float Renderer::automatic_exposure(std::span<const Camera> cameras, int width, int height) const {
+LinearImage Renderer::meter(std::span<const Camera> cameras, RenderOptions options) const {
   constexpr int meter_size = 128;  // Pixels along the longer side.
-  const auto scaled = [&](int side) { return std::max(1, side * meter_size / std::max(width, height)); };
-  std::vector<Rgb> radiance;
-  for (const Camera& camera : cameras) {
-    const LinearImage image = render(camera, {scaled(width), scaled(height)});
-    radiance.insert(radiance.end(), image.pixels.begin(), image.pixels.end());
-  }
-  return lambent::automatic_exposure(radiance);
+  const int longer = std::max(options.width, options.height);
+  for (int* side : {&options.width, &options.height}) *side = std::max(1, *side * meter_size / longer);
+  LinearImage all(options.width, options.height * int(cameras.size()));
+  for (std::size_t k = 0; k < cameras.size(); ++k) all.paste(render(cameras[k], options), 0, int(k) * options.height);
+  return all;
+}
+
+float Renderer::automatic_exposure(std::span<const Camera> cameras, int width, int height) const {
+  return lambent::automatic_exposure(meter(cameras, {width, height}).pixels);
 }
 
 }  // namespace lambent

@@ -31,7 +31,9 @@ class Renderer {
   void render(const Camera& camera, const RenderOptions& options, LinearImage& image) const;
   LinearImage render(const Camera& camera, const RenderOptions& options) const;
 
-  /// One factor on radiance for all these views. It depends on the shape of the image but not on its size.
+  /// Small pictures from all these cameras, one under another. They have the image's shape, whatever its size.
+  LinearImage meter(std::span<const Camera> cameras, RenderOptions options) const;
+  /// One factor on radiance for all these views.
   float automatic_exposure(std::span<const Camera> cameras, int width, int height) const;
 
   /// Draws the borders of patches and elements over a render that will be shown at `exposure`.

@@ -1,2 +1,5 @@
-lambent_layer(write USES render)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+lambent_layer(write USES render LINKS nlohmann_json::nlohmann_json PkgConfig::zstd)
 include(pages/pages.cmake)

@@ -1,0 +1,71 @@
+#include "image/codec.h"
+
+#include <gmock/gmock.h>
+
+#include "core/error.h"
+
+namespace lambent {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Bitmap ramp() {
+  Bitmap bitmap(64, 48);
+  for (int y = 0; y < bitmap.height; ++y)
+    for (int x = 0; x < bitmap.width; ++x) bitmap.at(x, y) = Srgb(4 * x, 5 * y, 77);
+  return bitmap;
+}
+
+int worst_difference(const Bitmap& bitmap, const DecodedImage& decoded) {
+  int worst = 0;
+  for (std::size_t k = 0; k < 4 * bitmap.pixels.size(); ++k)
+    worst = std::max(worst, std::abs(decoded.bytes.at(k) - (k % 4 == 3 ? 255 : bitmap.pixels[k / 4][int(k % 4)])));
+  return worst;
+}
+
+TEST(Codec, PngIsExactAndJpegClose) {
+  EXPECT_EQ(worst_difference(ramp(), decode_image(encode_png(ramp()), "a")), 0);
+  EXPECT_LE(worst_difference(ramp(), decode_image(encode_jpeg(ramp()), "a")), 5);
+}
+
+TEST(Codec, ExrKeepsVeryBrightAndVeryDimRadiance) {
+  for (const float radiance : {0.3F, 7e4F, 1.6e9F, 3e-8F}) {
+    LinearImage image(5, 3, Rgb(1));
+    image.at(1, 0) = {radiance, 0, radiance / 2};
+    const DecodedImage decoded = decode_image(encode_exr(image), "a");
+    EXPECT_NEAR(decoded.floats.at(4) / radiance, 1, 1e-3);
+    EXPECT_NEAR(decoded.floats.at(6) / radiance, 0.5, 1e-3);
+  }
+}
+
+TEST(Codec, GreyWithAlphaIsSpreadAndNotPremultiplied) {
+  const std::string targa("\0\0\3\0\0\0\0\0\0\0\0\0\1\0\1\0\x10\x08\xc8\x40", 20);
+  EXPECT_THAT(decode_image(targa, "a").bytes, ElementsAre(200, 200, 200, 64));
+}
+
+TEST(Codec, RefusesWhatIsNoImageByName) {
+  const std::string png = encode_png(ramp());
+  for (const std::string& bytes :
+       {std::string(), std::string("newmtl wood\nKd 1 1 1\n"), png.substr(0, png.size() / 2)})
+    EXPECT_THAT([&] { decode_image(bytes, "wood.png"); }, ThrowsMessage<Error>(HasSubstr("wood.png")));
+}
+
+TEST(Codec, RefusesAHugeImageFromItsHeader) {
+  const std::string targa("\0\0\2\0\0\0\0\0\0\0\0\0\x30\x75\x30\x75\x18\0", 18);
+  EXPECT_THAT([&] { decode_image(targa + std::string(64, 0), "a"); }, ThrowsMessage<Error>(HasSubstr("16384")));
+}
+
+TEST(Codec, TextFollowsItsAlignment) {
+  Bitmap bitmap(100, 30);
+  draw_text(bitmap, "m²", 50, 20, {.align = Align::right});
+  int left = 0, right = 0;
+  for (int y = 0; y < bitmap.height; ++y)
+    for (int x = 0; x < bitmap.width; ++x) (x < 53 ? left : right) += bitmap.at(x, y).r > 128 ? 1 : 0;
+  EXPECT_GT(left, 20);
+  EXPECT_EQ(right, 0);
+}
+
+}  // namespace
+}  // namespace lambent

@@ -1,0 +1,1 @@
+lambent_tests(render lambent_trace)

@@ -1,0 +1,110 @@
+#include "write/solution_file.h"
+
+#include "core/error.h"
+#include "core/sampling.h"
+#include "render/render.h"
+#include "support/hand_made.h"
+#include "support/scratch.h"
+
+namespace lambent {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+void expect_everything(const Solution& loaded) {
+  const HandMade made = with_everything();
+  const Scene &scene = *loaded.scene, &original = *made.scene;
+  const RenderOptions size{scene.width, scene.height};
+  EXPECT_TRUE(Renderer(loaded).render(scene.cameras.at(0), size).pixels ==
+              Renderer(made.solution).render(original.cameras[0], {48, 32}).pixels);
+  EXPECT_EQ(scene.origin, original.origin);
+  EXPECT_EQ(scene.corner_normals, original.corner_normals);
+  EXPECT_TRUE(scene.polygons.at(1).smooth);
+  EXPECT_EQ(scene.objects.at(1).name, "fenêtre");
+  EXPECT_EQ(scene.objects.at(1).mesh_factor, 3);
+  EXPECT_EQ(scene.textures.at(0).file_bytes, original.textures[0].file_bytes);
+  EXPECT_EQ(scene.point_lights.at(0).intensity_toward({0, 0, -1}),
+            original.point_lights[0].intensity_toward({0, 0, -1}));
+  EXPECT_EQ(scene.point_lights.at(0).to_local, original.point_lights[0].to_local);
+  EXPECT_EQ(scene.point_lights.at(0).photometry.candela, original.point_lights[0].photometry.candela);
+  EXPECT_EQ(scene.suns.at(0).angular_radius, 0.01F);
+  EXPECT_EQ(scene.sky.map_ceiling, infinity);
+  EXPECT_EQ(scene.path.at(0).position, Vec3(1, 0, 0));
+  EXPECT_EQ(scene.grids.at(0).spacing, 0.25F);
+  EXPECT_EQ(scene.notes, original.notes);
+  EXPECT_EQ(loaded.mesh.light.at(1).patch_edges, 6);
+  EXPECT_EQ(loaded.stats.rays, 1ULL << 40);
+  EXPECT_EQ(loaded.stats.error, 0.017);
+  EXPECT_EQ(loaded.stats.ending, Ending::out_of_time);
+}
+
+TEST(SolutionFile, HoldsEverything) {
+  const Scratch scratch;
+  const HandMade made = with_everything();
+  write_solution(scratch / "a.lambent", *made.scene, made.solution.mesh, made.solution.stats);
+  expect_everything(decode_solution(text_of(scratch / "a.lambent"), "a"));
+}
+
+// Every release must open this file. Never make it again.
+TEST(SolutionFile, OpensVersion1) {
+  expect_everything(decode_solution(text_of(LAMBENT_SOURCE_DIR "/tests/write/version-1.lambent"), "a"));
+}
+
+TEST(SolutionFile, ArraysOfManyFramesComeBackExactly) {
+  HandMade made = with_everything();
+  Random random(1);
+  for (int k = 0; k < 50000; ++k) made.solution.mesh.irradiance.emplace_back(random.next2(), k);
+  EXPECT_TRUE(decode_solution(encode_solution(made.solution), "a").mesh.irradiance == made.solution.mesh.irradiance);
+}
+
+TEST(SolutionFile, EveryCutIsRefused) {
+  const std::string bytes = encode_solution(with_everything().solution);
+  for (std::size_t size = 0; size < bytes.size(); size += 3)
+    ASSERT_THAT([&] { decode_solution(bytes.substr(0, size), "room.lambent"); },
+                ThrowsMessage<Error>(HasSubstr("room.lambent")));
+  EXPECT_THROW(decode_solution(bytes + "x", "a"), Error);
+}
+
+TEST(SolutionFile, NoFlippedBitChangesWhatIsRead) {
+  const std::string bytes = encode_solution(with_everything().solution);
+  std::size_t refused = 0;
+  for (std::size_t k = 0; k < bytes.size(); ++k) {
+    std::string damaged = bytes;
+    damaged[k] = char(damaged[k] ^ 1 << k % 8);
+    try {
+      ASSERT_TRUE(encode_solution(decode_solution(damaged, "a")) == bytes) << "byte " << k;
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, bytes.size() * 9 / 10);
+}
+
+TEST(SolutionFile, ANewerVersionAsksForAnUpdate) {
+  std::string bytes = encode_solution(with_everything().solution);
+  bytes[8] = 2;
+  EXPECT_THAT([&] { decode_solution(bytes, "a"); }, ThrowsMessage<Error>(HasSubstr("update Lambent")));
+}
+
+TEST(SolutionFile, SoundChecksumsDoNotExcuseImpossibleContents) {
+  const std::vector<std::function<void(Scene&, LitMesh&)>> faults{
+      [](Scene&, LitMesh& mesh) { mesh.surface.triangles[0].vertices[1] = 99; },
+      [](Scene&, LitMesh& mesh) { mesh.light[0].corners[back][2] = 999; },
+      [](Scene&, LitMesh& mesh) { mesh.irradiance[0].g = std::nanf(""); },
+      [](Scene&, LitMesh& mesh) { ++mesh.visible_triangles; },
+      [](Scene& scene, LitMesh&) { scene.polygons[0].first_corner = no_index; },
+      [](Scene& scene, LitMesh&) { scene.textures[0].height = 2; },
+      [](Scene& scene, LitMesh&) { scene.corner_uvs.clear(); },
+      [](Scene& scene, LitMesh&) { scene.sky.map.pop_back(); },
+      [](Scene& scene, LitMesh&) { scene.width = 2000000; }};
+  for (const auto& fault : faults) {
+    HandMade made = with_everything();
+    fault(*made.scene, made.solution.mesh);
+    EXPECT_THAT([&] { decode_solution(encode_solution(made.solution), "a"); },
+                ThrowsMessage<Error>(HasSubstr("impossible")));
+  }
+}
+
+}  // namespace
+}  // namespace lambent
