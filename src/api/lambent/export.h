@@ -1,0 +1,21 @@
+#pragma once
+
+#include "pictures.h"
+
+namespace lambent::api {
+
+struct ExportSettings {
+  Exposure exposure;  ///< Metered from the solution's first camera.
+  int threads = 0;
+};
+
+/// Those that `export_mesh` knows, such as ".ply".
+std::vector<std::string> export_extensions();
+
+/// Writes the lit mesh in the format that the file's extension names.
+void export_mesh(const Solution& solution, const std::filesystem::path& file, const ExportSettings& settings = {});
+
+/// Writes the initial mesh, unlit, as .obj or .ply with one polygon for each patch. Returns the number of patches.
+std::size_t export_patches(const Scene& scene, const std::filesystem::path& file, const SolveSettings& settings = {});
+
+}  // namespace lambent::api

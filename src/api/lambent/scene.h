@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.h"
+#include "core/settings.h"
+
+namespace lambent {
+struct Scene;
+}
+
+namespace lambent::api {
+
+std::string_view version();
+
+constexpr int longest_image_side = 16384, highest_mesh_factor = 12;
+
+/// In the scene's coordinates, as metres with y up.
+using Vector = std::array<double, 3>;
+
+struct Camera {
+  std::string name;
+  Vector position{0, 0, 0};
+  Vector direction{0, 0, -1};
+  Vector up{0, 1, 0};
+  double fov = 50;  ///< Vertical, in degrees.
+};
+
+/// How a scene is looked at.
+struct Views {
+  std::vector<Camera> cameras;
+  std::vector<Camera> path;  ///< One for each frame of the camera path.
+  int width = 1280, height = 720;
+};
+
+/// Geometry, materials, lights and views. Copies are cheap, and changing one leaves the others alone.
+class Scene {
+ public:
+  /// Reads a scene (.json), a model (.obj, .ply, .gltf, .glb) or the scene inside a solution (.lambent).
+  static Scene load(const std::filesystem::path& file, int threads = 0);
+  /// Builds a scene from the text of a scene file. `name` stands in messages, and paths are relative to its folder.
+  static Scene parse(std::string_view json, const std::filesystem::path& name = "scene.json", int threads = 0);
+
+  Views views() const;
+  void set_views(const Views& views);
+  /// The cameras, camera path and image size in another scene file.
+  Views views_from(const std::filesystem::path& scene_file) const;
+  /// A camera that shows the whole scene in an image of this shape.
+  Camera overview(int width, int height) const;
+
+  /// What was repaired or assumed, a line each.
+  const std::vector<std::string>& notes() const;
+  /// What the scene holds and what is wrong with it, as text for a person.
+  std::string describe() const;
+
+ private:
+  friend struct Inside;
+  std::shared_ptr<lambent::Scene> data_;
+};
+
+/// Throws the `Error` that writing `output` would throw later, or one if that would replace one of `inputs` or a file
+/// that a scene file among them names.
+void check_output(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs = {});
+
+}  // namespace lambent::api

@@ -1,0 +1,31 @@
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "cli/job.h"
+
+namespace lambent::cli {
+namespace {
+
+class Info : public Command {
+  Help help() const override {
+    return {
+        "info", "Print what a file holds and what is wrong with it, without solving", {"room.json", "room.lambent"}};
+  }
+
+  Options options() override { return job_.input_options(); }
+
+  void run() override {
+    job_.quiet = true;  // The description holds the notes.
+    job_.load();
+    fmt::print("{}", job_.scene().describe());
+    if (const auto& saved = job_.saved()) fmt::print("\n{}\n", summary_of(saved->stats()));
+  }
+
+  Job job_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> info_command() { return std::make_unique<Info>(); }
+
+}  // namespace lambent::cli

@@ -1,0 +1,86 @@
+#include "cli/job.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lambent::cli {
+
+void Job::load() {
+  if (api::is_solution_file(input)) {
+    saved_ = api::Solution::load(input, settings.threads);
+  } else {
+    scene_ = api::Scene::load(input, settings.threads);
+    for (const std::string& note : scene_.notes()) say("note: " + note);
+  }
+  if (!stats_file_.empty()) api::check_output(stats_file_, {input, cameras_file_});
+  if (cameras_file_.empty() && !size_) return;
+  api::Views wanted = cameras_file_.empty() ? views() : scene().views_from(cameras_file_);
+  if (size_) std::tie(wanted.width, wanted.height) = std::pair((*size_)[0], (*size_)[1]);
+  set_views(wanted);
+}
+
+api::Scene Job::scene() const { return saved_ ? saved_->scene() : scene_; }
+
+void Job::set_views(const api::Views& views) { saved_ ? saved_->set_views(views) : scene_.set_views(views); }
+
+std::vector<api::Camera> Job::chosen_cameras() const {
+  api::Views all = views();
+  if (all.cameras.empty() && !all.path.empty()) all.cameras = {all.path.front()};
+  if (all.cameras.empty()) {
+    say("note: There is no camera, so the view frames the whole scene.");
+    all.cameras = {scene().overview(all.width, all.height)};
+  }
+  if (camera_names_.empty()) return {all.cameras.front()};
+  if (std::ranges::count(camera_names_, "all") > 0) return all.cameras;
+  std::vector<api::Camera> chosen;
+  for (const std::string& name : camera_names_) {
+    const auto found = std::ranges::find(all.cameras, name, &api::Camera::name);
+    if (found == all.cameras.end()) {
+      std::string names;
+      for (const api::Camera& camera : all.cameras) names += fmt::format("\"{}\", ", camera.name);
+      throw Error(fmt::format("{}: there is no camera \"{}\"; choose {}or \"all\"",
+                              (cameras_file_.empty() ? input : cameras_file_).string(), name, names));
+    }
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+void Job::check_output(const std::filesystem::path& file) const {
+  if (file.lexically_normal() == stats_file_.lexically_normal())
+    throw std::invalid_argument(file.string() + ": --stats needs a file of its own");
+  // Only `solve` writes solutions, and it may improve one in place.
+  api::check_output(file, {saved_ ? "" : input, cameras_file_});
+}
+
+api::Solution Job::run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) const {
+  SolveSettings now = settings;
+  now.coverage = coverage;
+  if (now.seconds) now.seconds = std::max(0.0, *now.seconds - seconds_since(start_));
+  api::Solution solved = [&] {
+    ProgressBar bar(quiet);
+    now.progress = [&bar](const Progress& progress) { return bar.show(progress); };
+    return solve(now);
+  }();
+  report(solved);
+  return solved;
+}
+
+api::Solution Job::solution(Coverage coverage) const {
+  if (!saved_) return run_solve(coverage, [this](const SolveSettings& now) { return api::solve(scene_, now); });
+  if (solve_options_given_) say("note: A saved solution is used as it is. `lambent solve` can improve it.");
+  report(*saved_);
+  return *saved_;
+}
+
+void Job::say(std::string_view line) const {
+  if (!quiet) fmt::print(stderr, "{}\n", line);
+}
+
+void Job::report(const api::Solution& solution) const {
+  say(summary_of(solution.stats()));
+  if (!stats_file_.empty()) solution.save_stats(stats_file_);
+}
+
+}  // namespace lambent::cli

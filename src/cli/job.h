@@ -1,0 +1,63 @@
+#pragma once
+
+#include "cli/command.h"
+#include "cli/terminal.h"
+
+namespace lambent::cli {
+
+/// What commands share: an input, the options that say how to view and to solve it, and the messages.
+class Job {
+ public:
+  /// INPUT, --threads and --quiet.
+  Options input_options();
+  /// --cameras and --size.
+  Options view_options();
+  /// --camera.
+  Options camera_options();
+  /// --error, --time and the rest of `SolveSettings`, and --stats.
+  Options solve_options();
+  /// Only those that shape the initial mesh.
+  Options mesh_options();
+
+  /// Reads the input, prints its notes, and applies `view_options`.
+  void load();
+  api::Scene scene() const;
+  /// The input, if it is a saved solution.
+  const std::optional<api::Solution>& saved() const { return saved_; }
+
+  api::Views views() const { return scene().views(); }
+  void set_views(const api::Views& views);
+  /// Those named by --camera, or the first, or else one that shows the whole scene.
+  std::vector<api::Camera> chosen_cameras() const;
+
+  /// Call it before solving. It fails if the file cannot be written or is part of the input.
+  void check_output(const std::filesystem::path& file) const;
+
+  /// Runs `solve` under a progress bar, then prints the summary and writes --stats.
+  api::Solution run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) const;
+  /// The saved solution, or a new one.
+  api::Solution solution(Coverage coverage) const;
+
+  /// Prints a line on standard error, unless --quiet.
+  void say(std::string_view line) const;
+
+  std::filesystem::path input;
+  SolveSettings settings;
+  bool quiet = false;
+
+ private:
+  void report(const api::Solution& solution) const;
+
+  std::filesystem::path cameras_file_, stats_file_;
+  std::optional<std::array<int, 2>> size_;
+  std::vector<std::string> camera_names_;
+  bool solve_options_given_ = false;
+  const Clock::time_point start_ = Clock::now();
+  std::optional<api::Solution> saved_;
+  api::Scene scene_;  // Unless there is a saved solution.
+};
+
+/// --exposure and --middle-grey.
+Options exposure_options(api::Exposure& exposure);
+
+}  // namespace lambent::cli

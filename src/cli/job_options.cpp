@@ -1,0 +1,94 @@
+#include <cmath>
+
+#include "cli/job.h"
+
+namespace lambent::cli {
+namespace {
+
+using Text = const std::string&;
+
+/// Megabytes, unless a unit follows.
+std::size_t bytes_in(Text text) {
+  const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::string unit = end < text.size() ? text.substr(end) : "M";
+  constexpr int spellings = 4;
+  const int power = choice_of(unit, {"M", "MB", "MiB", "m", "G", "GB", "GiB", "g"}) / spellings;
+  return std::size_t(std::ldexp(number_in(text.substr(0, end), 0.001, 1e9), 20 + 10 * power));
+}
+
+Options in_group(const std::string& group, Options options) {
+  for (Option& option : options) option.group = group;
+  return options;
+}
+
+}  // namespace
+
+Options Job::input_options() {
+  return {{"INPUT", "", "A scene (.json), a model (.obj, .ply, .gltf, .glb) or a solution (.lambent)",
+           [this](Text text) { input = text; }},
+          {"--threads", "N", "All cores by default; the result is the same on any number",
+           [this](Text text) { settings.threads = integer_in(text, 1, 1 << 16); }},
+          flag("-q,--quiet", quiet, "Print only errors")};
+}
+
+Options Job::view_options() {
+  const auto take_size = [this](Text text) {
+    const auto [width, height] = halves_of(text, "xX", "WIDTHxHEIGHT, such as 1920x1080");
+    size_ = {integer_in(width, 1, api::longest_image_side), integer_in(height, 1, api::longest_image_side)};
+  };
+  return {{"--cameras", "SCENE", "Take the cameras and the image size from this scene file",
+           [this](Text text) { cameras_file_ = text; }},
+          {"--size", "WxH", "The image size in pixels", take_size}};
+}
+
+Options Job::camera_options() {
+  return {{"--camera", "NAME", "A camera, or 'all'; the first by default. Repeat it for several",
+           [this](Text text) { camera_names_.push_back(text); }}};
+}
+
+Options Job::mesh_options() {
+  return {{"--mesh-factor", "N", "N - 1 subdivisions of each polygon, for objects that give none",
+           [this](Text text) { settings.mesh_factor = integer_in(text, 1, api::highest_mesh_factor); }}};
+}
+
+Options Job::solve_options() {
+  const Options usual{{"--error", "PERCENT", "The mean relative error to reach; 2 by default",
+                       [this](Text text) {
+                         settings.error =
+                             number_in(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)), 0.01, 100) / 100;
+                       }},
+                      {"--time", "SECONDS", "Stop at the best result so far after this long",
+                       [this](Text text) { settings.seconds = number_in(text, 0, 1e8); }},
+                      {"--memory", "SIZE", "The budget, such as 800M or 4G; three quarters of the machine's by default",
+                       [this](Text text) { settings.memory_bytes = bytes_in(text); }}};
+  const Options expert{
+      {"--passes", "N", "Exactly N adaptive passes; 0 is the initial mesh",
+       [this](Text text) { settings.passes = integer_in(text, 0, 100); }},
+      {"--split", "RULE", "'interpolation' (the default) or the classic 'gradient'",
+       [this](Text text) {
+         settings.split = SplitRule(choice_of(text, {"interpolation", "gradient"}));
+       }},
+      {"--tolerance", "T", "The split rule's relative tolerance, as a fraction",
+       [this](Text text) { settings.tolerance = number_in(text, 1e-5, 100); }},
+      {"--gather-rays", "N", "Rays for each row of form factors",
+       [this](Text text) { settings.gather_rays = integer_in(text, 1, 1 << 20); }},
+      flag("--keep-t-vertices", settings.keep_t_vertices, "Leave T-vertices in, to see the seams that they cause")};
+  Options all = in_group("Solving", usual) + in_group("Expert", expert + mesh_options());
+  for (Option& option : all) {
+    option.take = [this, take = option.take](Text text) {
+      solve_options_given_ = true;
+      take(text);
+    };
+  }
+  return all + in_group("Solving", {{"--stats", "FILE", "Write the solve's figures as JSON",
+                                     [this](Text text) { stats_file_ = text; }}});
+}
+
+Options exposure_options(api::Exposure& exposure) {
+  return {{"--exposure", "STOPS", "Brighter or, below 0, darker than the automatic exposure",
+           [&exposure](Text text) { exposure.stops = number_in(text, -40, 40); }},
+          {"--middle-grey", "CD/M2", "A fixed exposure, which shows this luminance as middle grey",
+           [&exposure](Text text) { exposure.middle_grey = number_in(text, 1e-12, 1e12); }}};
+}
+
+}  // namespace lambent::cli

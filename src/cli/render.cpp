@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include <climits>
+
+#include "cli/commands.h"
+#include "cli/job.h"
+
+namespace lambent::cli {
+namespace {
+
+/// A few cameras spread along the whole path. Every worker on a farm picks the same, whatever its frames.
+std::vector<api::Camera> sample_of(const std::vector<api::Camera>& path) {
+  constexpr std::size_t most = 8;
+  const std::size_t count = std::min(most, path.size());
+  std::vector<api::Camera> sample;
+  for (std::size_t k = 0; k < count; ++k) sample.push_back(path[(2 * k + 1) * path.size() / (2 * count)]);
+  return sample;
+}
+
+class Render : public Command {
+  Help help() const override {
+    return {"render",
+            "Draw the lit scene as an image",
+            {"room.json -o room.png", "room.json --camera all --size 1920x1080 -o 'views/{camera}.exr'",
+             "room.lambent --show illuminance --range 0:500 -o lux.png",
+             "room.lambent --frames 0:99 -o 'film/{frame}.jpg'"}};
+  }
+
+  Options options() override {
+    using Text = const std::string&;
+    const Options own{{"--frames", "A:B", "Frames A to B of the camera path, counted from 0, or one frame, or 'all'",
+                       [this](Text text) { take_frames(text); }},
+                      flag("--wireframe", pictures_.wireframe, "Outline patches in orange and elements in blue"),
+                      flag("--flat", pictures_.flat, "One shade for each element, in place of Gouraud shading"),
+                      {"--show", "QUANTITY", "'illuminance' or 'luminance' in false colour, or 'shaded'",
+                       [this](Text text) {
+                         pictures_.show = api::Show(choice_of(text, {"shaded", "illuminance", "luminance"}));
+                       }},
+                      {"--range", "LOW:HIGH", "The ends of the false-colour scale",
+                       [this](Text text) {
+                         const auto [low, high] = halves_of(text, ":", "LOW:HIGH, such as 0:500");
+                         pictures_.range = {number_in(low, 0, 1e20), number_in(high, 0, 1e20)};
+                       }},
+                      flag("--log", pictures_.logarithmic, "A logarithmic false-colour scale")};
+    return Options{output(pattern_, "An .exr, .png or .jpg file; {camera} or {frame} in it becomes the name")} +
+           job_.camera_options() + job_.view_options() + exposure_options(pictures_.exposure) + own +
+           job_.input_options() + job_.solve_options();
+  }
+
+  void take_frames(const std::string& text) {
+    const auto [first, last] =
+        text.find(':') == std::string::npos ? std::array{text, text} : halves_of(text, ":", "A:B");
+    const auto frame = [](const std::string& word, int low, int open) {
+      return word.empty() || word == "all" ? open : integer_in(word, low, INT_MAX);
+    };
+    const int start = frame(first, 0, 0);
+    frames_ = {start, frame(last, start, INT_MAX)};
+  }
+
+  std::vector<api::Camera> frames_of(const std::vector<api::Camera>& path, std::array<int, 2> frames) const {
+    const auto count = int(path.size());
+    if (count == 0) throw Error(job_.input.string() + ": there is no camera path; add a \"path\" to the scene");
+    if (frames[0] >= count)
+      throw Error(
+          fmt::format("{}: the camera path has frames 0 to {}; choose among those", job_.input.string(), count - 1));
+    return {path.begin() + frames[0], path.begin() + std::min(frames[1], count - 1) + 1};
+  }
+
+  void run() override {
+    pictures_.check();
+    pictures_.threads = job_.settings.threads;
+    const auto ready = api::prepare_for_pictures();
+    job_.load();
+    api::Views views = job_.views();
+    const auto cameras = frames_ ? frames_of(views.path, *frames_) : job_.chosen_cameras();
+    const auto shots = api::plan_shots(cameras, pattern_);
+    for (const api::Shot& shot : shots) job_.check_output(shot.file);
+    pictures_.metering = frames_ ? sample_of(views.path) : std::vector<api::Camera>();
+    views.cameras = frames_ ? pictures_.metering : cameras;
+    if (!frames_) views.path.clear();
+    job_.set_views(views);
+    write(job_.solution(frames_ ? Coverage::anywhere : Coverage::cameras), shots);
+  }
+
+  void write(const api::Solution& solution, const std::vector<api::Shot>& shots) {
+    constexpr std::size_t most_listed = 8;
+    std::size_t made = 0;
+    {
+      ProgressBar bar(job_.quiet);
+      pictures_.progress = [&](const Progress& progress) { return bar.show(progress) && ++made > 0; };
+      api::write_pictures(solution, shots, pictures_);
+    }
+    if (made < shots.size()) throw Error(fmt::format("stopped after {} of {} pictures", made, shots.size()));
+    if (made > most_listed)
+      return job_.say(
+          fmt::format("wrote {} pictures, {} to {}", made, shots.front().file.string(), shots.back().file.string()));
+    for (const api::Shot& shot : shots) job_.say("wrote " + shot.file.string());
+  }
+
+  Job job_;
+  std::filesystem::path pattern_;
+  api::PictureSettings pictures_;
+  std::optional<std::array<int, 2>> frames_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> render_command() { return std::make_unique<Render>(); }
+
+}  // namespace lambent::cli
