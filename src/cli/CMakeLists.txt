@@ -6,6 +6,3 @@ target_link_libraries(lambent PRIVATE lambent_cli CLI11::CLI11 fmt::fmt)
 # Nothing here is hot, and the parser compiles several times faster this way.
 target_compile_options(lambent_cli PRIVATE -O1)
 target_compile_options(lambent PRIVATE -O0)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/refine/solve.cpp) # Until the solver exists.
-  set_target_properties(lambent PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
