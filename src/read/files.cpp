@@ -51,6 +51,9 @@ std::string read_file(const Path& file, std::size_t most_bytes) {
   std::string bytes(size, '\0');
   if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::streamsize(size)))
     throw Error(fmt::format("{}: cannot be read. Check its permissions.", file.string()));
+  if (bytes.starts_with("version https://git-lfs"))
+    throw Error(
+        fmt::format("{}: this is a Git LFS pointer, not the file itself. Run \"git lfs pull\".", file.string()));
   return bytes;
 }
 

@@ -84,7 +84,10 @@ class PartReader {
     triangles_made_ += shape.triangle_count();
     part.model = std::make_shared<Model>(model_of(std::move(shape)));
     part.transform = transform;
-    part.keep_triangles = type.name == "mountain";
+    if (type.name == "mountain") {  // Rock is faceted, and its count of triangles is promised.
+      part.keep_triangles = true;
+      part.crease_degrees = 0;
+    }
     part.bulk = Bulk(*part.model);
   }
 

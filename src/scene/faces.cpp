@@ -9,6 +9,7 @@ constexpr double float_step = std::numeric_limits<float>::epsilon();
 constexpr double print_error = 1e-5;           // Of a face's size: what six printed digits leave of flatness.
 constexpr double largest_bend = 2e-3;          // Of a face's size: more would show in the shading, whatever caused it.
 constexpr double widest_quad_corner = -0.866;  // The cosine of 150 degrees; wider corners subdivide badly.
+constexpr float one_plane_cosine = 0.9999F;    // Under a degree: a quick first test of two triangles.
 
 struct Corner {
   Index source;  // In the shape.
@@ -128,7 +129,7 @@ class Cleaner {
   bool add_triangle(const std::array<Corner, 3>& triangle) {
     const Measure measure(triangle);
     if (!measure.has_area()) return false;
-    if (!keep_triangles_ && join_to_last(triangle)) return true;
+    if (!keep_triangles_ && join_to_last(triangle, measure.normal)) return true;
     emit(triangle, measure.normal);
     last_triangle_ = triangle;
     return true;
@@ -144,8 +145,9 @@ class Cleaner {
   }
 
   /// The shared edge becomes the diagonal 0-2, so the quad's fan is the two triangles again.
-  bool join_to_last(const std::array<Corner, 3>& next) {
+  bool join_to_last(const std::array<Corner, 3>& next, Vec3 normal) {
     if (result.faces.empty() || result.faces.back().corner_count != 3 || result.faces.back().run != run_) return false;
+    if (dot(result.faces.back().normal, normal) < one_plane_cosine) return false;
     const auto& last = last_triangle_;
     for (int i = 0; i < 3; ++i) {
       for (int j = 0; j < 3; ++j) {

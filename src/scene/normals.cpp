@@ -1,7 +1,9 @@
 #include "scene/normals.h"
 
+#include <bit>
+#include <utility>
+
 #include "core/buckets.h"
-#include "core/groups.h"
 #include "core/parallel.h"
 
 namespace lambent {
@@ -10,79 +12,109 @@ namespace {
 constexpr std::size_t block = 1 << 12;
 constexpr float snap_cosine = 0.99996F;   // Half a degree, which changes the light by under 1% at 45 degrees.
 constexpr float grazing_cosine = 0.02F;   // A normal this near to its face's plane has no side.
-constexpr std::size_t crowded_edge = 16;  // An edge of more faces than this is a crease, which bounds the work.
+constexpr std::size_t crowded_edge = 16;  // On one edge, a face is compared with this many others at most.
 
-/// The faces around one vertex.
+/// The angle of a corner, from its sine and cosine in any common scale, to 0.0001 radians. A sixth of the time that
+/// smoothing takes would go to std::atan2.
+float corner_angle(float sine, float cosine) {
+  const float t = (sine - std::abs(cosine)) / (sine + std::abs(cosine) + std::numeric_limits<float>::min());
+  const float t2 = t * t;
+  const float from_diagonal = t * (0.9992138F + t2 * (-0.3211750F + t2 * (0.1462645F - t2 * 0.0389865F)));
+  return pi / 2 - std::copysign(pi / 4 - from_diagonal, cosine);
+}
+
+/// The faces around one vertex. Face k leaves it by spoke 2k and returns by spoke 2k + 1.
 class Fan {
  public:
   Fan(Scene& scene, std::span<const float> crease_cosines) : scene_(scene), crease_cosines_(crease_cosines) {}
 
   void smooth(std::span<const Index> corners, std::span<const Index> polygon_of) {
-    faces_.clear();
-    spokes_.clear();
-    for (const Index corner : corners) {
+    const auto count = Index(corners.size());
+    faces_.resize(count);
+    spokes_.resize(2 * count);
+    const Vec3 here = scene_.positions[scene_.corner_positions[corners[0]]];
+    for (Index k = 0; k < count; ++k) {
+      const Index corner = corners[k];
       const Polygon& polygon = scene_.polygons[polygon_of[corner]];
       const Index last = polygon.first_corner + polygon.corner_count - 1;
-      const Index ahead = scene_.corner_positions[corner == last ? polygon.first_corner : corner + 1];
-      const Index behind = scene_.corner_positions[corner == polygon.first_corner ? last : corner - 1];
-      spokes_.push_back(std::uint64_t(ahead) << 32 | 2 * faces_.size());
-      spokes_.push_back(std::uint64_t(behind) << 32 | (2 * faces_.size() + 1));
-      faces_.push_back({polygon.normal, crease_cosines_[polygon_of[corner]], polygon.object, ahead, behind});
+      spokes_[2 * k].far = scene_.corner_positions[corner == last ? polygon.first_corner : corner + 1];
+      spokes_[2 * k + 1].far = scene_.corner_positions[corner == polygon.first_corner ? last : corner - 1];
+      const Vec3 ahead = scene_.positions[spokes_[2 * k].far] - here;
+      const Vec3 behind = scene_.positions[spokes_[2 * k + 1].far] - here;
+      faces_[k] = {polygon.normal,
+                   corner_angle(std::abs(dot(cross(ahead, behind), polygon.normal)), dot(ahead, behind)),
+                   crease_cosines_[polygon_of[corner]], polygon.object, k};
     }
-    find_joins();
-    if (joins_.empty()) return;
-
-    // Each face counts as two sides, so that one wound the wrong way still joins its neighbours.
-    Groups sides(2 * faces_.size());
-    for (const auto& [a, b] : joins_) {
-      sides.join(a, b);
-      sides.join(a ^ 1, b ^ 1);
-    }
-    sums_.assign(2 * faces_.size(), Vec3(0));
-    const Vec3 here = scene_.positions[scene_.corner_positions[corners[0]]];
-    for (Index k = 0; k < faces_.size(); ++k) {
-      const Vec3 ahead = scene_.positions[faces_[k].ahead] - here;
-      const Vec3 behind = scene_.positions[faces_[k].behind] - here;
-      const float angle = std::atan2(std::abs(dot(cross(ahead, behind), faces_[k].normal)), dot(ahead, behind));
-      sums_[sides.find(2 * k)] += angle * faces_[k].normal;
-      sums_[sides.find(2 * k + 1)] -= angle * faces_[k].normal;
-    }
-    for (Index k = 0; k < faces_.size(); ++k) scene_.corner_normals[corners[k]] = sums_[sides.find(2 * k)];
+    join_over_edges();
+    for (const Face& face : faces_) faces_[face.group].sum += face.side * face.angle * face.normal;
+    for (Index k = 0; k < count; ++k) scene_.corner_normals[corners[k]] = faces_[faces_[k].group].sum;
   }
 
  private:
   struct Face {
     Vec3 normal;
-    float crease_cosine;
-    Index object, ahead, behind;
+    float angle, crease_cosine;
+    Index object;
+    Index group;     // The face that stands for its group.
+    float side = 1;  // -1 if it is wound against that face.
+    Vec3 sum{0};
+  };
+  struct Spoke {
+    Index far;      // The vertex at its other end.
+    Index earlier;  // Another spoke along the same edge.
   };
 
-  void find_joins() {
-    joins_.clear();
-    std::ranges::sort(spokes_);
-    for (std::size_t begin = 0, end = 0; begin < spokes_.size(); begin = end) {
-      while (end < spokes_.size() && spokes_[end] >> 32 == spokes_[begin] >> 32) ++end;
-      if (end - begin > crowded_edge) continue;
-      for (std::size_t i = begin; i < end; ++i)
-        for (std::size_t j = begin; j < i; ++j) join_if_flat(Index(spokes_[i]), Index(spokes_[j]));
+  /// The face that stands for this one's group so far. It shortens the way there as it goes.
+  Index find(Index k) {
+    Face& face = faces_[k];
+    while (face.group != faces_[face.group].group) {
+      Face& parent = faces_[face.group];
+      parent.side *= faces_[parent.group].side;
+      parent.group = faces_[parent.group].group;
+      face.side *= parent.side;
+      face.group = parent.group;
     }
+    return face.group;
   }
 
+  void join_over_edges() {
+    const auto count = Index(spokes_.size());
+    const int bits = int(std::bit_width(count)) + 2;
+    latest_.assign(std::size_t(1) << bits, no_index);
+    for (const Index parity : {0, 1}) {  // In this order, the branches below are nearly always foreseen.
+      for (Index spoke = parity; spoke < count; spoke += 2) {
+        Index slot = spokes_[spoke].far * 0x9e3779b9U >> (32 - bits);
+        while (latest_[slot] != no_index && spokes_[latest_[slot]].far != spokes_[spoke].far)
+          slot = (slot + 1) & (latest_.size() - 1);
+        spokes_[spoke].earlier = std::exchange(latest_[slot], spoke);
+        std::size_t tried = 0;
+        for (Index other = spokes_[spoke].earlier; other != no_index && tried++ < crowded_edge;
+             other = spokes_[other].earlier)
+          join_if_flat(spoke, other);
+      }
+    }
+    for (Index k = 0; k < faces_.size(); ++k) find(k);
+  }
+
+  /// A face that is wound the wrong way still joins its neighbours, with its back.
   void join_if_flat(Index spoke_a, Index spoke_b) {
     const Face& a = faces_[spoke_a / 2];
     const Face& b = faces_[spoke_b / 2];
-    const bool flipped = spoke_a % 2 == spoke_b % 2;
-    const float cosine = flipped ? -dot(a.normal, b.normal) : dot(a.normal, b.normal);
-    if (a.object == b.object && cosine > std::max(a.crease_cosine, b.crease_cosine))
-      joins_.emplace_back(spoke_a & ~1U, (spoke_b & ~1U) + (flipped ? 1 : 0));
+    const float side = spoke_a % 2 == spoke_b % 2 ? -1 : 1;
+    if (a.object != b.object || side * dot(a.normal, b.normal) <= std::max(a.crease_cosine, b.crease_cosine)) return;
+    const Index group_a = find(spoke_a / 2);
+    const Index group_b = find(spoke_b / 2);
+    if (group_a == group_b) return;
+    Face& later = faces_[std::max(group_a, group_b)];
+    later.side = side * a.side * b.side;
+    later.group = std::min(group_a, group_b);
   }
 
   Scene& scene_;
   std::span<const float> crease_cosines_;
   std::vector<Face> faces_;
-  std::vector<std::uint64_t> spokes_;  // The far vertex, then twice the face, plus 1 for the edge that arrives.
-  std::vector<std::pair<Index, Index>> joins_;
-  std::vector<Vec3> sums_;
+  std::vector<Spoke> spokes_;
+  std::vector<Index> latest_;  // A hash table from each far vertex to its latest spoke.
 };
 
 }  // namespace
