@@ -65,8 +65,11 @@ std::vector<lambent::Camera> cameras_of(const lambent::Scene& scene) {
 
 float exposure_factor(const Exposure& exposure, const Renderer& renderer, const lambent::Scene& scene,
                       std::span<const lambent::Camera> cameras) {
-  const double base = exposure.middle_grey ? middle_grey / *exposure.middle_grey
-                                           : renderer.automatic_exposure(cameras, scene.width, scene.height);
+  return exposure_factor(exposure, [&] { return renderer.automatic_exposure(cameras, scene.width, scene.height); });
+}
+
+float exposure_factor(const Exposure& exposure, const std::function<float()>& meter) {
+  const double base = exposure.middle_grey ? middle_grey / *exposure.middle_grey : meter();
   const auto factor = float(base * std::exp2(exposure.stops));
   require(factor > 0 && factor < infinity, "the exposure is out of range");
   return factor;

@@ -54,7 +54,9 @@ std::vector<lambent::Camera> place(const std::vector<Camera>& cameras, const lam
 /// The scene's cameras or, if it has none, one that shows it all.
 std::vector<lambent::Camera> cameras_of(const lambent::Scene& scene);
 
-/// The factor on radiance for these cameras, at the scene's image size.
+/// The factor on radiance. `meter` gives the automatic one, and is called only if that is wanted.
+float exposure_factor(const Exposure& exposure, const std::function<float()>& meter);
+/// The same for these cameras, at the scene's image size.
 float exposure_factor(const Exposure& exposure, const Renderer& renderer, const lambent::Scene& scene,
                       std::span<const lambent::Camera> cameras);
 

@@ -9,6 +9,8 @@ namespace lambent::cli {
 std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> solve_command();
 std::unique_ptr<Command> export_command();
+std::unique_ptr<Command> view_command();
+std::unique_ptr<Command> passes_command();
 std::unique_ptr<Command> mesh_command();
 std::unique_ptr<Command> info_command();
 
@@ -17,6 +19,8 @@ inline constexpr std::array command_makers{
     render_command,  //
     solve_command,   //
     export_command,  //
+    view_command,    //
+    passes_command,  //
     mesh_command,    //
     info_command,    //
 };

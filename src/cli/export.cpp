@@ -1,33 +1,29 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/export_job.h"
 
 namespace lambent::cli {
 namespace {
 
 class Export : public Command {
   Help help() const override {
-    return {"export", "Write the lit mesh", {"room.lambent -o room.ply", "room.json --exposure 1 -o lit.obj"}};
+    return {"export",
+            "Write a walkthrough or the lit mesh",
+            {"room.json -o room.html", "room.lambent --triangles 100000 -o room.glb", "room.lambent -o room.ply",
+             "room.json --exposure 1 -o lit.obj"}};
   }
 
   Options options() override {
     const auto extensions = api::export_extensions();
     return Options{output(file_, fmt::format("A file that ends with {}", fmt::join(extensions, ", ")), extensions)} +
-           job_.view_options() + exposure_options(export_.exposure) + job_.input_options() + job_.solve_options();
+           export_.options();
   }
 
-  void run() override {
-    job_.load();
-    job_.check_output(file_);
-    export_.threads = job_.settings.threads;
-    api::export_mesh(job_.solution(Coverage::anywhere), file_, export_);
-    job_.say("wrote " + file_.string());
-  }
+  void run() override { export_.write(file_); }
 
-  Job job_;
   std::filesystem::path file_;
-  api::ExportSettings export_;
+  ExportJob export_;
 };
 
 }  // namespace

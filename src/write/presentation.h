@@ -12,7 +12,7 @@ namespace lambent {
 struct Presentation {
   std::string title;
   std::vector<Camera> cameras;           ///< At least one.
-  std::vector<float> exposures;          ///< A factor on radiance for each camera. A glTF file has the first baked in.
+  std::vector<float> exposures;          ///< A factor on radiance for each camera. A glTF file needs only the first.
   float aspect = 1;                      ///< Width over height.
   std::optional<std::size_t> triangles;  ///< The most to write.
 };

@@ -55,6 +55,7 @@ class PageData {
   PageData(const Scene& scene, const Presentation& presentation) : scene_(scene) {
     data = {{"title", presentation.title},
             {"aspect", presentation.aspect},
+            {"origin", {scene.origin.x, scene.origin.y, scene.origin.z}},
             {"tone", {{"knee", tone_knee}, {"bleach", tone_bleach}}},
             {"colour_scale", colour_scale_json()}};
     for (const char* list : {"batches", "parts", "textures"}) data[list] = json::array();

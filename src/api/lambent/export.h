@@ -7,12 +7,17 @@ namespace lambent::api {
 struct ExportSettings {
   Exposure exposure;  ///< Metered from the solution's first camera.
   int threads = 0;
+  std::string title;                     ///< Of a walkthrough or a glTF file.
+  std::optional<std::size_t> triangles;  ///< The most that a walkthrough or a glTF file may have.
+
+  /// Throws now what `export_mesh` would throw for these settings.
+  void check(const std::filesystem::path& file) const;
 };
 
 /// Those that `export_mesh` knows, such as ".ply".
 std::vector<std::string> export_extensions();
 
-/// Writes the lit mesh in the format that the file's extension names.
+/// Writes the lit mesh in the format that the file's extension names; .html is a walkthrough.
 void export_mesh(const Solution& solution, const std::filesystem::path& file, const ExportSettings& settings = {});
 
 /// Writes the initial mesh, unlit, as .obj or .ply with one polygon for each patch. Returns the number of patches.

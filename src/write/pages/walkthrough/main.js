@@ -41,7 +41,7 @@ class Walkthrough {
 
     this.view.lookThrough(model.cameras[0]);
     this.view.mode = this.motion.canStand() ? "walk" : "orbit";
-    const followLink = () => this.jump(() => this.view.fromLink(location.hash, model.cameras));
+    const followLink = () => this.jump(() => this.view.fromLink(location.hash, model));
     addEventListener("hashchange", followLink);
     followLink();
   }
@@ -111,7 +111,7 @@ class Walkthrough {
 
   updateLink() {
     this.linkRequested = false;
-    history.replaceState(null, "", location.href.split("#")[0] + this.view.toLink());
+    history.replaceState(null, "", location.href.split("#")[0] + this.view.toLink(this.model.origin));
   }
 
   async copyLink() {

@@ -11,6 +11,7 @@ import { element, pageData } from "../common/dom.js";
  * @property {string} title
  * @property {number} error
  * @property {number} aspect
+ * @property {Vec} origin Positions are relative to it.
  * @property {Bookmark[]} cameras At least one.
  * @property {Batch[]} batches
  * @property {{first: number, name: string}[]} parts In the order of their triangles.

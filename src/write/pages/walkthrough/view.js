@@ -71,10 +71,11 @@ export class View {
     return this.axes().map((axis) => dot(axis, subtract(point, this.position)));
   }
 
-  toLink() {
-    const list = (/** @type {number[]} */ values) => values.map((value) => Number(value.toPrecision(6))).join(",");
+  /** @param {Vec} origin Where the model's positions are measured from. */
+  toLink(origin) {
+    const list = (/** @type {number[]} */ values) => values.map((value) => Number(value.toFixed(5))).join(",");
     const degrees = [this.yaw, this.pitch, this.roll, this.fov].map((angle) => (angle * 180) / Math.PI);
-    const fields = [`at=${list(this.position)}`, `look=${list(degrees)}`, `mode=${this.mode}`];
+    const fields = [`at=${list(add(origin, this.position))}`, `look=${list(degrees)}`, `mode=${this.mode}`];
     if (this.camera) fields.push(`camera=${this.camera}`);
     if (this.stops) fields.push(`stops=${this.stops}`);
     if (this.show !== "light") fields.push(`show=${this.show}`);
@@ -86,9 +87,9 @@ export class View {
   /**
    * Takes what is valid in a link, and ignores the rest.
    * @param {string} link
-   * @param {import("./model.js").Bookmark[]} bookmarks
+   * @param {import("./model.js").Model} model
    */
-  fromLink(link, bookmarks) {
+  fromLink(link, { cameras, origin }) {
     const fields = new URLSearchParams(link.slice(1));
     /** @type {(name: string, count: number) => number[] | undefined} */
     const numbers = (name, count) => {
@@ -96,9 +97,10 @@ export class View {
       return values?.length === count && values.every(Number.isFinite) ? values : undefined;
     };
     const camera = numbers("camera", 1)?.[0] ?? 0;
-    this.camera = camera in bookmarks ? camera : 0;
-    this.lookThrough(bookmarks[this.camera]);
-    this.position = numbers("at", 3) ?? this.position;
+    this.camera = camera in cameras ? camera : 0;
+    this.lookThrough(cameras[this.camera]);
+    const at = numbers("at", 3);
+    if (at) this.position = subtract(at, origin);
     const look = numbers("look", 4)?.map((degrees) => (degrees * Math.PI) / 180);
     if (look && look[3] > 0 && look[3] < Math.PI) [this.yaw, this.pitch, this.roll, this.fov] = look;
     this.mode = MODES.find((mode) => mode === fields.get("mode")) ?? this.mode;

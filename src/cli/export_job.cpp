@@ -1,0 +1,35 @@
+#include "cli/export_job.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace lambent::cli {
+
+Options ExportJob::options() {
+  Options own = job.camera_options();
+  own[0].help = "The camera to start from and to meter the exposure by; the first by default";
+  own.push_back({"--triangles", "N", "Simplify a .glb or .html file to at most this many",
+                 [this](const std::string& text) { settings_.triangles = integer_in(text, 1, INT_MAX); }});
+  return own + job.view_options() + exposure_options(settings_.exposure) + job.input_options() + job.solve_options();
+}
+
+void ExportJob::write(const std::filesystem::path& file) {
+  settings_.threads = job.settings.threads;
+  settings_.title = job.input.stem();
+  settings_.check(file);
+  job.load();
+  job.check_output(file);
+  put_chosen_camera_first();
+  api::export_mesh(job.solution(Coverage::anywhere), file, settings_);
+  job.say("wrote " + file.string());
+}
+
+void ExportJob::put_chosen_camera_first() {
+  api::Views views = job.views();
+  const auto chosen = std::ranges::find(views.cameras, job.chosen_cameras().front().name, &api::Camera::name);
+  if (chosen == views.cameras.begin()) return;
+  std::rotate(views.cameras.begin(), chosen, chosen + 1);
+  job.set_views(views);
+}
+
+}  // namespace lambent::cli
