@@ -3,9 +3,9 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO)
 
-lambent_layer(image USES core LINKS ${CMAKE_DL_LIBS} EXCEPT module.cpp)
+lambent_layer(image USES core LINKS ${CMAKE_DL_LIBS} EXCEPT module.cpp halves.cpp)
 
-add_library(lambent_codec MODULE module.cpp)
+add_library(lambent_codec MODULE module.cpp halves.cpp)
 set_target_properties(lambent_codec PROPERTIES OUTPUT_NAME lambent-codec-${PROJECT_VERSION})
 target_include_directories(lambent_codec PRIVATE ${PROJECT_BINARY_DIR}/layers/image)
 target_link_libraries(lambent_codec PRIVATE lambent_core PkgConfig::OpenImageIO)

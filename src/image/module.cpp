@@ -5,9 +5,8 @@
 #include <OpenImageIO/imagebufalgo.h>
 #include <OpenImageIO/imageio.h>
 
-#include <cstring>
-
 #include "core/error.h"
+#include "image/halves.h"
 
 namespace lambent {
 namespace {
@@ -80,7 +79,9 @@ class StringWriter : public OIIO::Filesystem::IOProxy {
   std::string& bytes_;
 };
 
-std::string encode(const char* format, OIIO::ImageSpec spec, OIIO::TypeDesc type, const void* pixels) {
+/// `write(output)` gives the pixels, and returns whether that worked.
+template <class Write>
+std::string encode(const char* format, OIIO::ImageSpec spec, const Write& write) {
   constexpr std::size_t header_room = 1 << 20;
   std::string bytes;
   bytes.reserve(spec.image_bytes() + header_room);
@@ -89,10 +90,14 @@ std::string encode(const char* format, OIIO::ImageSpec spec, OIIO::TypeDesc type
   const auto output = OIIO::ImageOutput::create(format);
   if (!output) throw Error(OIIO::geterror());
   output->threads(1);
-  if (!output->set_ioproxy(&writer) || !output->open(std::string("image.") + format, spec) ||
-      !output->write_image(type, pixels) || !output->close())
+  if (!output->set_ioproxy(&writer) || !output->open(std::string("image.") + format, spec) || !write(*output) ||
+      !output->close())
     throw Error("cannot encode an image: " + output->geterror());
   return bytes;
+}
+
+auto all_at_once(OIIO::TypeDesc type, const void* pixels) {
+  return [=](OIIO::ImageOutput& output) { return output.write_image(type, pixels); };
 }
 
 OIIO::ImageSpec spec_of(const Bitmap& bitmap) {
@@ -107,34 +112,32 @@ std::string png(const Bitmap& bitmap) {
   spec["compression"] = "rle";
   spec["png:compressionLevel"] = 1;
   spec["png:filter"] = up_filter;
-  return encode("png", spec, OIIO::TypeUInt8, bitmap.pixels.data());
+  return encode("png", spec, all_at_once(OIIO::TypeUInt8, bitmap.pixels.data()));
 }
 
 std::string jpeg(const Bitmap& bitmap, int quality) {
   OIIO::ImageSpec spec = spec_of(bitmap);
   spec["compression"] = "jpeg:" + std::to_string(quality);
   spec["jpeg:subsampling"] = "4:4:4";
-  return encode("jpeg", spec, OIIO::TypeUInt8, bitmap.pixels.data());
-}
-
-/// Halves overflow above 65504, and lose digits below 2^-14, which matters if much of the picture is that dim.
-bool fits_half(const LinearImage& image) {
-  constexpr float highest = 65504, lowest = 0x1p-14F;
-  constexpr std::size_t lit_for_each_dim = 20;
-  std::size_t over = 0, dim = 0, lit = 0;
-  for (const Rgb& pixel : image.pixels) {
-    const float peak = max_component(pixel);
-    over += peak > highest;
-    lit += peak > 0;
-    dim += peak > 0 && peak < lowest;
-  }
-  return over == 0 && dim * lit_for_each_dim <= lit;
+  return encode("jpeg", spec, all_at_once(OIIO::TypeUInt8, bitmap.pixels.data()));
 }
 
 std::string exr(const LinearImage& image) {
-  OIIO::ImageSpec spec(image.width, image.height, 3, fits_half(image) ? OIIO::TypeHalf : OIIO::TypeFloat);
+  constexpr int strip_rows = 8;  // Few enough to stay in the cache between conversion and writing.
+  const std::span<const float> values(&image.pixels.front().x, 3 * image.pixels.size());
+  OIIO::ImageSpec spec(image.width, image.height, 3, fit_halves(values) ? OIIO::TypeHalf : OIIO::TypeFloat);
   spec["compression"] = "none";
-  return encode("openexr", spec, OIIO::TypeFloat, image.pixels.data());
+  if (spec.format == OIIO::TypeFloat) return encode("openexr", spec, all_at_once(OIIO::TypeFloat, values.data()));
+  return encode("openexr", spec, [&](OIIO::ImageOutput& output) {
+    const std::size_t row = 3 * std::size_t(image.width);
+    std::vector<std::uint16_t> strip(strip_rows * row);
+    for (int y = 0; y < image.height; y += strip_rows) {
+      const int rows = std::min(strip_rows, image.height - y);
+      to_halves(values.subspan(y * row, rows * row), strip.data());
+      if (!output.write_scanlines(y, y + rows, 0, OIIO::TypeHalf, strip.data())) return false;
+    }
+    return true;
+  });
 }
 
 void text(Bitmap& bitmap, const std::string& line, int x, int y, const TextStyle& style) {

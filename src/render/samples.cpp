@@ -2,11 +2,7 @@
 
 #include <bit>
 
-#ifdef __x86_64__
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
+#include "image/vectorised.h"
 
 namespace lambent {
 namespace {
@@ -26,17 +22,36 @@ constexpr auto sample_bits = [] {
   return bits;
 }();
 
+// Each is one instruction, and gives `q` if `p` is not a number.
+inline float lower(float p, float q) { return p < q ? p : q; }
+inline float higher(float p, float q) { return p > q ? p : q; }
+
 inline float at(Vec3 plane, float x, float y) { return plane.x * x + (plane.y * y + plane.z); }
 
-/// The pixels of a row that the triangle may touch, as the first and one past the last.
-inline std::pair<int, int> span_in_row(const ScreenTriangle& triangle, PixelRange pixels, int y) {
-  float first = pixels.left, last = pixels.right;
-  for (const Vec3& edge : triangle.edges) {
-    const float highest = edge.y * float(y) + edge.z + std::max(edge.y, 0.F);  // At x = 0.
-    if (edge.x > 0) first = std::max(first, -highest / edge.x);
-    if (edge.x < 0) last = std::min(last, -highest / edge.x);
+/// For each row, the first pixel that the triangle may touch, and one past the last.
+struct Spans {
+  int begin[tile_size], end[tile_size];
+};
+
+[[gnu::always_inline]] inline Spans spans_of(const ScreenTriangle& triangle, PixelRange pixels) {
+  // Each edge limits x on one side to a line. On the other side, its limit is the range's own.
+  Vec2 firsts[3], lasts[3];
+  for (int k = 0; k < 3; ++k) {
+    const Vec3 edge = triangle.edges[k];
+    const Vec2 line = Vec2(edge.y, edge.z + std::max(edge.y, 0.F)) / -edge.x;
+    firsts[k] = edge.x > 0 ? line : Vec2(0, pixels.left);
+    lasts[k] = edge.x < 0 ? line : Vec2(0, pixels.right);
   }
-  return {int(std::min<float>(first, tile_size)), int(std::max(last + 1, 0.F))};
+  Spans spans;
+#pragma omp simd
+  for (int row = 0; row < tile_size; ++row) {
+    const auto x = [row](const Vec2& line) { return line.x * float(row) + line.y; };
+    const float first = higher(x(firsts[0]), higher(x(firsts[1]), higher(x(firsts[2]), pixels.left)));
+    const float last = lower(x(lasts[0]), lower(x(lasts[1]), lower(x(lasts[2]), pixels.right)));
+    spans.begin[row] = int(lower(first, tile_size));
+    spans.end[row] = int(higher(last + 1, 0));
+  }
+  return spans;
 }
 
 }  // namespace
@@ -52,18 +67,15 @@ VECTORISED void clear(Samples& samples) {
 }
 
 VECTORISED void draw(Samples& samples, const ScreenTriangle& triangle, float nearest, PixelRange pixels, Index id) {
-  constexpr int narrow = 4;  // Testing so few pixels costs less than finding where the row starts and ends.
+  const Spans spans = spans_of(triangle, pixels);
   const Vec3 a = triangle.edges[0], b = triangle.edges[1], c = triangle.edges[2], plane = triangle.nearness;
   for (int row = pixels.top; row <= pixels.bottom; ++row) {
-    const auto [begin, end] = pixels.right - pixels.left < narrow ? std::pair<int, int>(pixels.left, pixels.right + 1)
-                                                                  : span_in_row(triangle, pixels, row);
-    for (int column = begin; column < end; ++column) {
+    for (int column = spans.begin[row], end = spans.end[row]; column < end; ++column) {
       float* nearness = samples.nearness[row * tile_size + column];
       Index* seen = samples.seen[row * tile_size + column];
 #pragma omp simd
       for (int k = 0; k < samples_per_pixel; ++k) {
         const float x = float(column) + xs[k], y = float(row) + ys[k];
-        const auto lower = [](float p, float q) { return p < q ? p : q; };
         const float inside = lower(lower(at(a, x, y), at(b, x, y)), at(c, x, y));
         const float here = inside >= 0 ? lower(at(plane, x, y), nearest) : 0, before = nearness[k];
         const Index wins = here > before ? ~Index(0) : 0;

@@ -6,13 +6,27 @@
 namespace lambent {
 namespace {
 
-/// One side of a triangle, ready to shade. Matrices hold a vertex in each column.
+using Float4 = float __attribute__((vector_size(16)));
+
+Float4 widen(Vec3 v, float last = 0) { return Float4{v.x, v.y, v.z, last}; }
+
+/// One side of a triangle, ready to shade.
 struct Face {
-  glm::mat3 light;  // What is shown or, if the material varies, what a white surface would reflect.
+  std::array<Float4, 3> edges;  // The edge values' slopes in x and y, and the values at the tile's corner.
+  /// At each vertex, what is shown or, if the material varies, what a white surface would reflect; and then 1.
+  std::array<Float4, 3> light;
   bool varies = false;
   bool emits = false;
   Index polygon = no_index;
-  glm::mat3 positions, uvs;  // Only if the material varies.
+  glm::mat3 positions, uvs;  // A vertex in each column, if the material varies.
+
+  Float4 light_at(const Footprint& footprint) const {
+    constexpr Float4 least{1e-30F, 1e-30F, 1e-30F, 1e-30F};
+    const Float4 values = edges[0] * footprint.centre.x + edges[1] * footprint.centre.y + edges[2];
+    const Float4 weights = values > least ? values : least;
+    const Float4 total = light[0] * weights[0] + light[1] * weights[1] + light[2] * weights[2];
+    return total * (footprint.share / total[3]);
+  }
 };
 
 Rgb mean_over_element(const LitMesh& mesh, Index triangle, int side) {
@@ -39,32 +53,33 @@ glm::mat3 corner_irradiance(const LitMesh& mesh, Index triangle, int side, bool 
   return {mesh.irradiance[corners[0]], mesh.irradiance[corners[1]], mesh.irradiance[corners[2]]};
 }
 
-Face prepare(const Shader& shader, const ScreenTriangle& seen) {
+void prepare(const Shader& shader, const ScreenTriangle& seen, Face& face) {
   const Scene& scene = *shader.solution.scene;
   const LitMesh& mesh = shader.solution.mesh;
-  Face face{corner_irradiance(mesh, seen.triangle, seen.side, shader.options.flat)};
-  if (shader.options.quantity == Quantity::irradiance) return face;
-
   const Triangle& triangle = mesh.surface.triangles[seen.triangle];
   face.polygon = triangle.polygons[seen.side];
   const Material& material = scene.material_of(face.polygon);
+  const bool is_radiance = shader.options.quantity == Quantity::radiance;
   const bool textured = material.reflectance_texture != no_index || material.emission_texture != no_index;
   face.emits = shows_front(triangle, seen.side) && material.emits();
-  face.varies = textured || !scene.corner_colours.empty();
+  face.varies = is_radiance && (textured || !scene.corner_colours.empty());
+  glm::mat3 light = corner_irradiance(mesh, seen.triangle, seen.side, shader.options.flat);
   for (int k = 0; k < 3; ++k) {
-    face.light[k] *= 1 / pi;
     if (face.varies) {
+      light[k] *= 1 / pi;
       face.positions[k] = mesh.surface.positions[triangle.vertices[k]];
       face.uvs[k] = Vec3(textured ? blend_at(scene, face.polygon, face.positions[k]).of(scene.corner_uvs) : Vec2(0), 1);
-    } else {
-      face.light[k] = face.light[k] * material.reflectance + (face.emits ? material.emission : Rgb(0));
+    } else if (is_radiance) {
+      light[k] = light[k] * material.reflectance * (1 / pi) + (face.emits ? material.emission : Rgb(0));
     }
+    face.light[k] = widen(light[k], 1);
+    face.edges[k] = widen({seen.edges[0][k], seen.edges[1][k], seen.edges[2][k]});
   }
-  return face;
 }
 
 /// As `reflectance_at` and `emission_at` would give, but with textures averaged over the fragment.
-Rgb varying_radiance(const Shader& shader, const Face& face, const ScreenTriangle& seen, const Footprint& footprint) {
+[[gnu::noinline]] Float4 varying_light(const Shader& shader, const Face& face, const ScreenTriangle& seen,
+                                       Footprint footprint) {
   const Scene& scene = *shader.solution.scene;
   const Material& material = scene.material_of(face.polygon);
   const Vec3 weights = seen.weights(footprint.centre);
@@ -78,42 +93,49 @@ Rgb varying_radiance(const Shader& shader, const Face& face, const ScreenTriangl
     };
     return shader.mipmaps.mean(texture, blend.of(scene.corner_uvs), slope(0), slope(1));
   };
-  Rgb radiance = face.light * weights * material.reflectance * texel(material.reflectance_texture);
-  if (!scene.corner_colours.empty()) radiance *= blend.of(scene.corner_colours);
-  return face.emits ? radiance + material.emission * texel(material.emission_texture) : radiance;
+  Rgb reflectance = material.reflectance * texel(material.reflectance_texture);
+  if (!scene.corner_colours.empty()) reflectance *= blend.of(scene.corner_colours);
+  const Rgb emission = face.emits ? material.emission * texel(material.emission_texture) : Rgb(0);
+  return face.light_at(footprint) * widen(reflectance) + widen(emission) * footprint.share;
+}
+
+[[gnu::noinline]] Float4 sky_light(const Shader& shader, const Tile& tile, Footprint footprint) {
+  const Sky& sky = shader.solution.scene->sky;
+  if (shader.options.quantity != Quantity::radiance) return Float4{};
+  if (sky.model == SkyModel::uniform) return widen(sky.radiance) * footprint.share;
+  const Vec3 direction = shader.projection.direction(Vec2(tile.left, tile.top) + footprint.centre);
+  return widen(sky.seen_radiance(normalize(direction))) * footprint.share;
 }
 
 }  // namespace
 
 void Shader::shade(const Tile& tile, LinearImage& image) const {
-  const bool is_radiance = options.quantity == Quantity::radiance;
-  const bool tinted = is_radiance && !tile.tints.empty();
-  std::vector<Index> face_of(tile.triangles.size(), no_index);
-  std::vector<Face> faces;
-  faces.reserve(std::min(tile.triangles.size(), tile.fragments.size()));
-  Rgb sums[tile_size][tile_size] = {};
+  // Most triangles that were drawn in a crowded tile are hidden by the end.
+  std::vector<Index> face_of(tile.triangles.size());
+  for (const Fragment& fragment : tile.fragments)
+    if (fragment.seen != no_index) face_of[fragment.seen] = 1;
+  const auto faces = std::make_unique_for_overwrite<Face[]>(std::ranges::count(face_of, 1));
+  for (Index seen = 0, face = 0; seen < face_of.size(); ++seen)
+    if (face_of[seen] != 0) prepare(*this, tile.triangles[seen], faces[face_of[seen] = face++]);
 
-  for (std::size_t k = 0; k < tile.fragments.size(); ++k) {
-    const Fragment& fragment = tile.fragments[k];
+  const Rgb* tint = options.quantity == Quantity::radiance && !tile.tints.empty() ? tile.tints.data() : nullptr;
+  Float4 sums[tile_size][tile_size] = {};
+  for (const Fragment& fragment : tile.fragments) {
     const Footprint footprint = footprint_of(fragment);
-    Rgb light(0);
-    if (fragment.seen != no_index) {
-      const ScreenTriangle& seen = tile.triangles[fragment.seen];
-      if (face_of[fragment.seen] == no_index) {
-        face_of[fragment.seen] = faces.size();
-        faces.push_back(prepare(*this, seen));
-      }
-      const Face& face = faces[face_of[fragment.seen]];
-      light =
-          face.varies ? varying_radiance(*this, face, seen, footprint) : face.light * seen.weights(footprint.centre);
-    } else if (is_radiance) {
-      const Vec3 direction = projection.direction(Vec2(tile.left, tile.top) + footprint.centre);
-      light = solution.scene->sky.seen_radiance(normalize(direction));
+    Float4 light;  // Times the fragment's share of its pixel.
+    if (fragment.seen == no_index) {
+      light = sky_light(*this, tile, footprint);
+    } else if (const Face& face = faces[face_of[fragment.seen]]; face.varies) {
+      light = varying_light(*this, face, tile.triangles[fragment.seen], footprint);
+    } else {
+      light = face.light_at(footprint);
     }
-    if (tinted) light *= tile.tints[k];
-    sums[fragment.y][fragment.x] += footprint.share * light;
+    sums[fragment.y][fragment.x] += tint == nullptr ? light : light * widen(*tint++);
   }
-  for (int y = 0; y < tile.height; ++y) std::copy_n(sums[y], tile.width, &image.at(tile.left, tile.top + y));
+  for (int y = 0; y < tile.height; ++y) {
+    Rgb* row = &image.at(tile.left, tile.top + y);
+    for (const Float4& sum : std::span(sums[y], tile.width)) *row++ = {sum[0], sum[1], sum[2]};
+  }
 }
 
 }  // namespace lambent

@@ -38,7 +38,8 @@ class TileDrawer {
     tile_.triangles.clear();
     panes_.clear();
     clear(samples_);
-    for (int pixel = 0; pixel < pixels_per_tile; ++pixel)  // Pixels beyond the image must not hold up culling.
+    // Pixels beyond the image must not hold up culling.
+    for (int pixel = 0; tile_.width * tile_.height < pixels_per_tile && pixel < pixels_per_tile; ++pixel)
       if (pixel % tile_size >= tile_.width || pixel / tile_size >= tile_.height)
         std::ranges::fill(samples_.nearness[pixel], infinity);
     hidden_below_ = 0;

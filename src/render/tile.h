@@ -37,23 +37,23 @@ void rasterise(const Solution& solution, const Projection& projection, const std
 constexpr float sample_x(int k) { return (float(k) + 0.5F) / samples_per_pixel; }
 constexpr float sample_y(int k) { return sample_x((5 * k + 2) % samples_per_pixel); }
 
+/// Looked up by halves of the mask, with no branch to mispredict.
 inline Footprint footprint_of(const Fragment& fragment) {
-  struct Sums {
-    float x = 0, y = 0, count = 0;
+  struct alignas(16) Sums {
+    float x = 0, y = 0, share = 0;
   };
   static constexpr auto by_byte = [] {
+    constexpr float share = 1.F / samples_per_pixel;
     std::array<std::array<Sums, 256>, 2> sums{};
     for (int k = 0; k < samples_per_pixel; ++k)
       for (int byte = 0; byte < 256; ++byte)
         if (Sums& sum = sums[k / 8][byte]; (byte >> k % 8 & 1) != 0)
-          sum = {sum.x + sample_x(k), sum.y + sample_y(k), sum.count + 1};
+          sum = {sum.x + share * sample_x(k), sum.y + share * sample_y(k), sum.share + share};
     return sums;
   }();
-  const Vec2 corner(fragment.x, fragment.y);
-  if (fragment.samples == SampleMask(~0)) return {corner + 0.5F, 1};
   const Sums &low = by_byte[0][fragment.samples & 255], &high = by_byte[1][fragment.samples >> 8];
-  const float count = low.count + high.count;
-  return {corner + Vec2(low.x + high.x, low.y + high.y) / count, count / samples_per_pixel};
+  const float share = low.share + high.share;
+  return {Vec2(fragment.x, fragment.y) + Vec2(low.x + high.x, low.y + high.y) / share, share};
 }
 
 }  // namespace lambent

@@ -32,11 +32,23 @@ TEST(Codec, PngIsExactAndJpegClose) {
 
 TEST(Codec, ExrKeepsVeryBrightAndVeryDimRadiance) {
   for (const float radiance : {0.3F, 7e4F, 1.6e9F, 3e-8F}) {
-    LinearImage image(5, 3, Rgb(1));
-    image.at(1, 0) = {radiance, 0, radiance / 2};
+    const LinearImage image(5, 3, {radiance, 0, radiance / 2});
     const DecodedImage decoded = decode_image(encode_exr(image), "a");
     EXPECT_NEAR(decoded.floats.at(4) / radiance, 1, 1e-3);
     EXPECT_NEAR(decoded.floats.at(6) / radiance, 0.5, 1e-3);
+  }
+}
+
+TEST(Codec, ExrHalvesAreTheNearest) {
+  LinearImage image(101, 19);
+  for (std::size_t k = 0; k < image.pixels.size(); ++k)
+    image.pixels[k] = {65504 * std::pow(0.985F, float(k)), -0.3F, 1};
+  const std::string file = encode_exr(image);
+  EXPECT_LT(file.size(), 7 * image.pixels.size());
+  const DecodedImage decoded = decode_image(file, "a");
+  for (std::size_t k = 0; k < 3 * image.pixels.size(); ++k) {
+    const float value = image.pixels[k / 3][int(k % 3)];
+    ASSERT_NEAR(decoded.floats.at(k / 3 * 4 + k % 3), value, std::ldexp(1, std::max(std::ilogb(value), -14) - 11));
   }
 }
 
