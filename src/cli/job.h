@@ -27,6 +27,8 @@ class Job {
 
   api::Views views() const { return scene().views(); }
   void set_views(const api::Views& views);
+  bool replaces_cameras() const { return !cameras_file_.empty(); }
+  bool names_cameras() const { return !camera_names_.empty(); }
   /// Those named by --camera, or the first, or else one that shows the whole scene.
   std::vector<api::Camera> chosen_cameras() const;
 

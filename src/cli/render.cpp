@@ -67,6 +67,9 @@ class Render : public Command {
   }
 
   void run() override {
+    if (frames_ && job_.names_cameras()) throw std::invalid_argument("give either --camera or --frames");
+    if ((pictures_.range || pictures_.logarithmic) && pictures_.show == api::Show::shaded)
+      throw std::invalid_argument("--range and --log need --show illuminance or --show luminance");
     pictures_.check();
     pictures_.threads = job_.settings.threads;
     const auto ready = api::prepare_for_pictures();

@@ -19,7 +19,8 @@ class Solve : public Command {
   void run() override {
     job_.load();
     job_.check_output(file_);
-    const auto& saved = job_.saved();
+    // A solution made for other cameras may not reach where these stand.
+    const auto saved = job_.replaces_cameras() ? std::nullopt : job_.saved();
     const api::Solution solution = job_.run_solve(Coverage::anywhere, [&](const SolveSettings& settings) {
       return saved ? api::improve(*saved, settings, file_) : api::solve(job_.scene(), settings, file_);
     });

@@ -1,0 +1,129 @@
+#include "image/codec.h"
+#include "shell.h"
+#include "support/furnace.h"
+
+namespace lambent {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Cli : public testing::Test {
+ protected:
+  Cli() { folder.write("room.json", furnace()); }
+
+  Outcome succeed(const std::string& script) {
+    Outcome outcome = run_in(folder, script);
+    EXPECT_EQ(outcome.status, 0) << script << "\n" << outcome.errors;
+    return outcome;
+  }
+
+  void refuse(const std::string& arguments, int status, const std::string& cause) {
+    const Outcome outcome = run_in(folder, "lambent " + arguments);
+    EXPECT_EQ(outcome.status, status) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause)) << arguments;
+    EXPECT_THAT(outcome.errors, testing::Not(HasSubstr("patches"))) << "it solved first: " << arguments;
+  }
+
+  DecodedImage image(const std::string& name) { return decode_image(text_of(folder / name), name); }
+
+  Scratch folder;
+};
+
+TEST_F(Cli, RendersEachCameraAsRadianceAndSaysTheError) {
+  const Outcome outcome =
+      succeed("lambent render room.json --camera all --exposure 3 --stats s.json -o 'v/{camera}.EXR'");
+  EXPECT_THAT(folder.contents(), ElementsAre("room.json", "s.json", "v", "v/a.EXR", "v/b.EXR"));
+  EXPECT_NEAR(image("v/b.EXR").floats.at(100), 2, 0.04);
+  EXPECT_EQ(outcome.output, "");
+  EXPECT_THAT(outcome.errors, ContainsRegex("\nerror [0-9.]+% ± [0-9.]+%\n"));
+  for (const std::string key : {"patches", "elements", "rays", "seconds", "error"})
+    EXPECT_THAT(text_of(folder / "s.json"), ContainsRegex('"' + key + "\": [0-9]"));
+}
+
+TEST_F(Cli, ASavedSolutionServesWithoutItsScene) {
+  folder.write("other.json", R"({"objects": [], "image": {"width": 9, "height": 5},
+                                 "cameras": [{"position": [0, 0, 0], "look_at": [1, 1, 1]}]})");
+  const Outcome outcome = succeed(R"(lambent solve room.json -q -o r.lambent; rm room.json
+      lambent render r.lambent -q --cameras other.json --show illuminance -o lux.exr
+      lambent render r.lambent -q --size 4x2 --exposure -1 -o dim.png
+      lambent render r.lambent -q --middle-grey 4 -o fixed.jpg
+      lambent export r.lambent -q -o lit.ply; lambent info r.lambent)");
+  EXPECT_EQ(outcome.errors, "");
+  EXPECT_THAT(outcome.output, HasSubstr("6 polygons"));
+  EXPECT_EQ(image("lux.exr").width, 9);
+  EXPECT_NEAR(image("lux.exr").floats.at(0), 2 * pi, 0.15);
+  EXPECT_EQ(image("dim.png").bytes.size(), 4 * 2 * 4);
+  for (const char* name : {"dim.png", "fixed.jpg"}) EXPECT_NEAR(image(name).bytes.at(0), 93, 2);  // Half of 0.22.
+}
+
+TEST_F(Cli, SolutionFilesAreTheSameOnAnyThreadCountAndKeptWhenGoodEnough) {
+  const Outcome outcome = succeed(R"(for n in 1 3; do lambent solve room.json --threads $n -o $n.lambent; done
+                                     lambent solve 1.lambent --error 50% -o 1.lambent; cmp 1.lambent 3.lambent)");
+  EXPECT_THAT(outcome.errors, HasSubstr("already meets"));
+}
+
+TEST_F(Cli, WorkersThatShareOutFramesAgree) {
+  folder.write("film.json", furnace(R"("lights": [{"type": "point", "position": [0.5, 0, 0], "intensity": [9, 9, 9]}],
+      "path": {"frames": 4, "keys": [{"position": [0, 0, 0], "look_at": [1, 0, 0]},
+                                     {"position": [0, 0, 0], "look_at": [0, 0, 1]}]})"));
+  succeed(R"(lambent solve film.json --error 10 -o f.lambent
+             lambent render f.lambent --frames all -o 'all/{frame}.png'
+             lambent render f.lambent --frames 0:2 -o 'shared/{frame}.png'
+             lambent render f.lambent --frames 3 -o 'shared/{frame}.png'
+             diff -r all shared)");
+  EXPECT_NE(image("all/0000.png").bytes, image("all/0003.png").bytes);
+  refuse("render f.lambent --frames 4:9 -o '{frame}.png'", 1, "0 to 3");
+}
+
+TEST_F(Cli, AWrongCommandLineGives2) {
+  refuse("", 2, "render");
+  refuse("rendre room.json", 2, "rendre");
+  refuse("render room.json", 2, "--output");
+  refuse("render room.json -o a.gif", 2, ".png");
+  refuse("solve room.json -o a.png", 2, ".lambent");
+  refuse("render room.json -o a.png --error nan", 2, "--error nan");
+  refuse("render room.json -o a.png --size 0x9", 2, "--size");
+  refuse("render room.json -o a.png --memory 4X", 2, "--memory");
+  refuse("render room.json -o a.png --camera all", 2, "{camera}");
+  refuse("render room.json -o a.png --camera a --frames 1", 2, "--frames");
+  refuse("render room.json -o a.png --show luminance --log --range 0:9", 2, "above 0");
+  refuse("render room.json -o a.png --range 0:9", 2, "--show");
+  refuse("render room.json -o a.png --stats ./a.png", 2, "--stats");
+  EXPECT_THAT(folder.contents(), ElementsAre("room.json"));
+}
+
+TEST_F(Cli, UnusableInputOrOutputGives1BeforeAnySolve) {
+  const std::string model = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  folder.write("chair.obj", model);
+  folder.write("uses.json", R"({"objects": [{"type": "mesh", "file": "./chair.obj"}]})");
+  folder.write("torn.lambent", "\x89LAMBENT\1");
+  folder.write("kept.png", "earlier");
+  refuse("render absent.json -o kept.png", 1, "absent.json");
+  refuse("render torn.lambent -o kept.png", 1, "torn.lambent");
+  refuse("render room.json --camera c -o kept.png", 1, "\"b\"");
+  refuse("render room.json -o room.json/a.png", 1, "room.json/a.png");
+  refuse("render room.json -o kept.png --stats room.json", 1, "input");
+  refuse("export chair.obj -o ./chair.obj", 1, "input");
+  refuse("mesh uses.json -o chair.obj", 1, "input");
+  refuse("info room.json >/dev/full", 1, "standard output");
+  EXPECT_EQ(text_of(folder / "kept.png"), "earlier");
+  EXPECT_EQ(text_of(folder / "chair.obj"), model);
+}
+
+TEST_F(Cli, TheTimeLimitAndCtrlCStillWriteAPicture) {
+  const std::string endless = "lambent render '" LAMBENT_SOURCE_DIR "/scenes/cornell.json' --size 64x64 --error 0.01 ";
+  EXPECT_THAT(succeed(endless + "--time 0 -o timed.png").errors, HasSubstr("time ran out"));
+  // The signal is sent once the program has a handler for it.
+  const Outcome stopped = succeed("set -m; " + endless + R"(-o stopped.png &
+      until [[ $(</proc/$!/comm) == lambent ]] && ((0x$(sed -n 's/^SigCgt:\t//p' /proc/$!/status) & 2)); do
+        kill -0 $!; sleep 0.02
+      done
+      kill -INT $!; wait $!)");
+  EXPECT_THAT(stopped.errors, HasSubstr("was stopped"));
+  for (const char* name : {"timed.png", "stopped.png"}) EXPECT_GT(image(name).bytes.at(4 * (64 * 24 + 32)), 40);
+}
+
+}  // namespace
+}  // namespace lambent
