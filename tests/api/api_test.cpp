@@ -35,7 +35,7 @@ TEST(Api, TwoSolvesAtOnceGiveWhatOneGivesAlone) {
 
 TEST(Api, ACancelledSolveStillHasLight) {
   const Solution solution =
-      solve(Scene::parse(furnace()), {.error = 1e-4, .progress = [](const Progress&) { return false; }});
+      solve(Scene::parse(furnace()), {.error = 0.005, .progress = [](const Progress&) { return false; }});
   EXPECT_EQ(solution.stats().ending, Ending::cancelled);
   EXPECT_THAT(pixels_of(solution), Each(testing::Gt(1.4F)));
 }
