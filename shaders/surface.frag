@@ -30,10 +30,8 @@ vec3 false_colour(vec3 quantity) {
   return textureLod(colour_scale, vec2(along, 0.5), 0.0).rgb;
 }
 
-// Dark on light surfaces and light on dark ones.
-vec3 wire_over(vec3 surface) {
-  return dot(surface, LUMINANCE) > 0.03 ? 0.2 * min(surface, 1.0) : surface + 0.1;
-}
+// A blue that is darker than lit surfaces and lighter than black ones.
+vec3 wire_over(vec3 surface) { return 0.15 * min(surface, 1.0) + vec3(0.008, 0.03, 0.1); }
 
 void main() {
   vec4 texel = texture(reflectance_texture, v_uv);

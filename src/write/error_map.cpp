@@ -8,7 +8,8 @@ namespace lambent {
 namespace {
 
 constexpr float dark_share = 0.1F;  // Of the median, as in the definition of the error.
-constexpr int levels = 4;           // The last averages over about 300 pixels.
+/// White noise in each level of detail, relative to the finest. What is left after the last spans about 300 pixels.
+constexpr std::array noise_by_level{1.F, 0.225F, 0.096F, 0.046F};
 /// Three standard deviations, in medians of a normal variable's magnitude.
 constexpr float significant = 3 / 0.6745F;
 
@@ -32,10 +33,12 @@ LinearImage smoothed(LinearImage image, int gap) {
 LinearImage denoised(LinearImage image) {
   std::vector<Rgb> kept(image.pixels.size(), Rgb(0));
   std::vector<float> sizes(kept.size());
-  for (int level = 0; level < levels; ++level) {
+  float noise = 0;
+  for (std::size_t level = 0; level < noise_by_level.size(); ++level) {
     LinearImage coarser = smoothed(image, 1 << level);
     for (std::size_t i = 0; i < kept.size(); ++i) sizes[i] = sum(abs(image.pixels[i] - coarser.pixels[i]));
-    const float threshold = significant * positive_median(sizes);
+    if (level == 0) noise = positive_median(sizes);
+    const float threshold = significant * noise * noise_by_level[level];
     for (std::size_t i = 0; i < kept.size(); ++i)
       if (sizes[i] > threshold) kept[i] += image.pixels[i] - coarser.pixels[i];
     image = std::move(coarser);

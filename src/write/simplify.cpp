@@ -17,9 +17,9 @@ namespace {
 constexpr float invisible_error = 0.02F;  // At the worst point: about one level of 255 in a middle grey.
 constexpr float dark_share = 0.1F;        // Of the median, as in the definition of the error.
 constexpr double least_progress = 0.005;  // A round that removes a smaller share of the faces is the last.
-/// A round takes only this share of the collapses, the cheapest, so that it makes no dear one that a later round
+/// A round takes only a share of the collapses, the cheapest, so that it makes no dear one that a later round
 /// would have spared.
-constexpr double share_per_round = 0.25;
+constexpr double least_share_per_round = 0.02, most_share_per_round = 0.25;
 constexpr std::size_t block = 1024;
 
 /// How large things at each position look. It is even among the cameras, where people walk, and falls away beyond.
@@ -53,9 +53,8 @@ class Simplifier {
   void remove_invisible() {
     changed_.assign(mesh_.positions.size(), 1);
     const auto most_peak = [&](Index p) { return std::sqrt(std::max(square(invisible_error) - drift_[p], 0.F)); };
-    for (std::size_t before = 0; before == 0 || double(mesh_.faces()) < (1 - least_progress) * double(before);) {
-      before = mesh_.faces();
-      if (before == 0) return;
+    for (double before = infinity; double(mesh_.faces()) < (1 - least_progress) * before;) {
+      before = double(mesh_.faces());
       assess([&](Index p, const Fan& fan) { return fan.cheapest(most_peak(p)); });
       collapse_cheapest(1, 0);
     }
@@ -71,7 +70,8 @@ class Simplifier {
         return collapse;
       });
       // A collapse removes about two faces, and about half of those that are chosen get in each other's way.
-      collapse_cheapest(std::min(share_per_round, 2 * double(before - budget) / double(before)), budget);
+      const double share = 2 * double(before - budget) / double(before);
+      collapse_cheapest(std::clamp(share, least_share_per_round, most_share_per_round), budget);
       if (mesh_.faces() == before)
         throw Error(fmt::format("This scene cannot be simplified below {} triangles. Allow more.", before));
     }

@@ -109,12 +109,14 @@ test("zoom and pan are linked", () =>
 test("the table, the plots and the bounces show the figures, and a hostile name stays text", () =>
   visit(async (page) => {
     const cells = await page.locator("tr", { hasText: "Pass 2" }).first().locator("td").allTextContents();
-    assert.equal(cells[1], listing.passes[2].elements.toLocaleString("en"));
-    assertNear(parseFloat(cells[6]), 100 * listing.passes[2].error, 0.006);
+    assert.equal(cells[0], listing.passes[2].elements.toLocaleString("en"));
+    assertNear(parseFloat(cells[1]), 100 * listing.passes[2].error, 0.006);
     for (const plot of ["#by-elements", "#by-time"]) {
       await page.waitForSelector(`${plot} svg`);
       assert.equal(await page.locator(`${plot} circle`).count(), 6);
     }
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#by-elements button")]);
+    assert.match(fs.readFileSync(await download.path(), "utf8"), new RegExp(`^<svg .*${COMPARED}`));
     const direct = await page.getAttribute("#bounce-picture", "src");
     assert.match(await page.textContent("#bounce-caption"), /^Direct light/);
     await page.press("#bounce", "End");

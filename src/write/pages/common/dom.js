@@ -62,3 +62,9 @@ export function fillLegend(legend, caption, colours, ticks) {
   labels.className = "ticks";
   legend.replaceChildren(caption, ramp, labels);
 }
+
+/**
+ * @param {string} name
+ * @param {string} url
+ */
+export const saveAs = (name, url) => Object.assign(make("a"), { download: name, href: url }).click();

@@ -10,13 +10,13 @@ import { compact, counted, methodColour, percent, pictureUrl } from "./stages.js
 /** @type {[string, (stage: Stage) => string][]} */
 const COLUMNS = [
   ["Elements", (stage) => counted(stage.elements)],
+  ["Error", (stage) => `${(100 * stage.error).toFixed(2)}% ± ${(100 * stage.error_margin).toFixed(2)}`],
+  ["Seconds", (stage) => stage.seconds.toFixed(2)],
+  ["Rays", (stage) => compact(stage.rays)],
   ["Vertices", (stage) => counted(stage.vertices)],
   ["T-vertices removed", (stage) => counted(stage.t_vertices)],
-  ["Rays", (stage) => compact(stage.rays)],
-  ["Seconds", (stage) => stage.seconds.toFixed(2)],
-  ["Error", (stage) => `${(100 * stage.error).toFixed(2)}% ± ${(100 * stage.error_margin).toFixed(2)}`],
 ];
-const FRACTION_AXIS = { logarithmic: true, format: percent };
+const ERROR_AXIS = { title: "Error", logarithmic: true, format: percent };
 
 /**
  * @param {Method} method
@@ -34,7 +34,7 @@ function methodKey(method, index) {
  * @param {(stage: Stage) => HTMLElement[]} buttonsFor
  */
 export function showTable(methods, stages, buttonsFor) {
-  const titles = ["Stage", "Show", ...COLUMNS.map(([title]) => title)];
+  const titles = ["Stage", ...COLUMNS.map(([title]) => title), "Show"];
   const table = make("table", make("thead", make("tr", ...titles.map((title) => make("th", title)))));
   methods.forEach((method, index) => {
     const body = table.createTBody();
@@ -45,7 +45,7 @@ export function showTable(methods, stages, buttonsFor) {
     }
     for (const stage of stages.filter((stage) => stage.method === index)) {
       const cells = COLUMNS.map(([, text]) => make("td", text(stage)));
-      body.append(make("tr", make("th", stage.name), make("td", ...buttonsFor(stage)), ...cells));
+      body.append(make("tr", make("th", stage.name), ...cells, make("td", ...buttonsFor(stage))));
     }
   });
   element("table").append(table);
@@ -58,7 +58,8 @@ export function showTable(methods, stages, buttonsFor) {
  */
 export function showErrorPlots(methods, stages, pick) {
   const against = (/** @type {"elements" | "seconds"} */ measure) =>
-    methods.map((_, index) => ({
+    methods.map(({ label }, index) => ({
+      label,
       colour: methodColour(index),
       points: stages
         .filter((stage) => stage.method === index && stage.isPass)
@@ -73,17 +74,16 @@ export function showErrorPlots(methods, stages, pick) {
     element("by-elements"),
     against("elements"),
     { title: "Elements", logarithmic: true, format: compact },
-    FRACTION_AXIS,
+    ERROR_AXIS,
   );
-  plot(element("by-time"), against("seconds"), { title: "Seconds", logarithmic: true, format: rounded }, FRACTION_AXIS);
-  element("methods").append(...methods.map(methodKey));
+  plot(element("by-time"), against("seconds"), { title: "Seconds", logarithmic: true, format: rounded }, ERROR_AXIS);
 }
 
 /**
  * Steps from direct light to the converged initial mesh.
  * @param {Method} method
  */
-export function showProgressive({ bounces, passes }) {
+export function showProgressive({ label, bounces, passes }) {
   element("progressive").hidden = bounces.length === 0;
   if (bounces.length === 0) return;
   const last = bounces[bounces.length - 1];
@@ -106,5 +106,8 @@ export function showProgressive({ bounces, passes }) {
 
   const points = bounces.map((step) => ({ x: step.bounces, y: step.unshot, label: describe(step) }));
   const axis = { title: "Bounces", logarithmic: false, format: String };
-  plot(element("by-bounces"), [{ colour: methodColour(0), points }], axis, FRACTION_AXIS);
+  plot(element("by-bounces"), [{ label, colour: methodColour(0), points }], axis, {
+    ...ERROR_AXIS,
+    title: "Unshot power",
+  });
 }

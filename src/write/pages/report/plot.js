@@ -1,10 +1,13 @@
-const PLOT_MARGIN = { left: 52, right: 22, top: 12, bottom: 42 };
+import { make, saveAs } from "../common/dom.js";
+
+const PLOT_MARGIN = { left: 66, right: 22, top: 12, bottom: 42 };
 const PIXELS_PER_TICK = 44;
+const KEY_LINE_HEIGHT = 18;
 
 /**
  * @typedef {{x: number, y: number, label: string, pick?: () => void}} Point
- * @typedef {{colour: string, points: Point[]}} Series
- * @typedef {{title?: string, logarithmic: boolean, format: (value: number) => string}} Axis
+ * @typedef {{label: string, colour: string, points: Point[]}} Series
+ * @typedef {{title: string, logarithmic: boolean, format: (value: number) => string}} Axis
  */
 
 /**
@@ -58,6 +61,66 @@ function scaleFor(values, axis, from, to) {
 }
 
 /**
+ * A line plot that carries its own style, so that it looks the same when saved.
+ * @param {Series[]} series
+ * @param {Axis[]} axes Across, then up.
+ * @param {number} width
+ * @param {number} height
+ */
+function drawPlot(series, [xAxis, yAxis], width, height) {
+  const theme = (/** @type {string} */ name) => getComputedStyle(document.body).getPropertyValue(name);
+  /** @type {(x: number, y: number, words: string, more?: Record<string, string>) => SVGElement} */
+  const text = (x, y, words, more = {}) => shape("text", { x, y, "text-anchor": "middle", ...more }, words);
+  /** @type {(places: number[][], stroke: string, width: number) => SVGElement} */
+  const line = (places, stroke, width) =>
+    shape("polyline", { points: places.join(" "), fill: "none", stroke, "stroke-width": width });
+
+  const [left, right] = [PLOT_MARGIN.left, width - PLOT_MARGIN.right];
+  const [top, bottom] = [PLOT_MARGIN.top + KEY_LINE_HEIGHT * series.length, height - PLOT_MARGIN.bottom];
+  const everyPoint = series.flatMap(({ points }) => points);
+  const [xs, ys] = [everyPoint.map(({ x }) => x), everyPoint.map(({ y }) => y)];
+  const [across, up] = [scaleFor(xs, xAxis, left, right), scaleFor(ys, yAxis, bottom, top)];
+  const parts = [
+    shape("rect", { width, height, fill: theme("--panel") }),
+    text((left + right) / 2, bottom + 36, xAxis.title),
+    text(-(top + bottom) / 2, 14, yAxis.title, { transform: "rotate(-90)" }),
+  ];
+  for (const tick of across.ticks) {
+    const ends = [top, bottom].map((y) => [across.place(tick), y]);
+    parts.push(line(ends, theme("--line"), 1), text(across.place(tick), bottom + 18, xAxis.format(tick)));
+  }
+  for (const tick of up.ticks) {
+    const ends = [left, right].map((x) => [x, up.place(tick)]);
+    parts.push(
+      line(ends, theme("--line"), 1),
+      text(left - 8, up.place(tick) + 4, yAxis.format(tick), { "text-anchor": "end" }),
+    );
+  }
+  series.forEach(({ label, colour, points }, index) => {
+    const places = points.map(({ x, y }) => [across.place(x), up.place(y)]);
+    parts.push(
+      line(places, colour, 2),
+      text(right, KEY_LINE_HEIGHT * (index + 1), label, { fill: colour, "text-anchor": "end" }),
+    );
+    points.forEach(({ label, pick }, k) => {
+      const dot = shape(
+        "circle",
+        { cx: places[k][0], cy: places[k][1], r: 4, fill: colour },
+        shape("title", {}, label),
+      );
+      if (pick) dot.addEventListener("click", pick);
+      parts.push(dot);
+    });
+  });
+  const style = { fill: theme("--faint"), "font-size": 12, "font-family": "system-ui, sans-serif" };
+  return shape(
+    "svg",
+    { width, height, role: "img", "aria-label": `${yAxis.title} against ${xAxis.title}`, ...style },
+    ...parts,
+  );
+}
+
+/**
  * Fills `holder` with a line plot, now and whenever its size changes.
  * @param {HTMLElement} holder
  * @param {Series[]} allSeries
@@ -66,53 +129,15 @@ function scaleFor(values, axis, from, to) {
  */
 export function plot(holder, allSeries, xAxis, yAxis) {
   const fits = (/** @type {Point} */ { x, y }) => (x > 0 || !xAxis.logarithmic) && (y > 0 || !yAxis.logarithmic);
-  const series = allSeries.map(({ colour, points }) => ({ colour, points: points.filter(fits) }));
-  const points = series.flatMap((line) => line.points);
+  const series = allSeries.map((all) => ({ ...all, points: all.points.filter(fits) }));
   holder.className = "plot";
-  if (points.length === 0) return holder.append("Nothing above zero to plot.");
+  if (series.every(({ points }) => points.length === 0)) return holder.append("Nothing above zero to plot.");
 
-  const draw = () => {
-    const { left, top } = PLOT_MARGIN;
-    const [right, bottom] = [holder.clientWidth - PLOT_MARGIN.right, holder.clientHeight - PLOT_MARGIN.bottom];
-    const across = scaleFor(
-      points.map(({ x }) => x),
-      xAxis,
-      left,
-      right,
-    );
-    const up = scaleFor(
-      points.map(({ y }) => y),
-      yAxis,
-      bottom,
-      top,
-    );
-    const parts = [
-      shape("text", { x: (left + right) / 2, y: bottom + 38, "text-anchor": "middle" }, xAxis.title ?? ""),
-    ];
-    for (const tick of across.ticks) {
-      const x = across.place(tick);
-      parts.push(shape("line", { x1: x, x2: x, y1: top, y2: bottom }));
-      parts.push(shape("text", { x, y: bottom + 18, "text-anchor": "middle" }, xAxis.format(tick)));
-    }
-    for (const tick of up.ticks) {
-      const y = up.place(tick);
-      parts.push(shape("line", { x1: left, x2: right, y1: y, y2: y }));
-      parts.push(shape("text", { x: left - 8, y: y + 4, "text-anchor": "end" }, yAxis.format(tick)));
-    }
-    for (const { colour, points } of series) {
-      const places = points.map(({ x, y }) => [across.place(x), up.place(y)]);
-      parts.push(shape("polyline", { points: places.join(" "), stroke: colour }));
-      points.forEach(({ label, pick }, k) => {
-        const dot = shape(
-          "circle",
-          { cx: places[k][0], cy: places[k][1], r: 4, fill: colour },
-          shape("title", {}, label),
-        );
-        if (pick) dot.addEventListener("click", pick);
-        parts.push(dot);
-      });
-    }
-    holder.replaceChildren(shape("svg", { role: "img" }, ...parts));
-  };
-  new ResizeObserver(draw).observe(holder);
+  const draw = () => drawPlot(series, [xAxis, yAxis], holder.clientWidth, holder.clientHeight);
+  const save = make("button", "Save");
+  save.addEventListener("click", () => {
+    const file = new XMLSerializer().serializeToString(draw());
+    saveAs(`${holder.id}.svg`, `data:image/svg+xml,${encodeURIComponent(file)}`);
+  });
+  new ResizeObserver(() => holder.replaceChildren(draw(), save)).observe(holder);
 }

@@ -36,7 +36,7 @@ export function pictureUrl(block) {
 }
 
 /** @param {number} fraction */
-export const percent = (fraction) => `${rounded(100 * fraction)}%`;
+export const percent = (fraction) => `${rounded(100 * fraction, 2)}%`;
 
 /** @param {number} count */
 export const counted = (count) => count.toLocaleString("en");

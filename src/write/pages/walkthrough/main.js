@@ -1,4 +1,4 @@
-import { element, find, make } from "../common/dom.js";
+import { element, find, saveAs } from "../common/dom.js";
 import { watchGestures } from "../common/gestures.js";
 import { Geometry } from "./geometry.js";
 import { loadModel } from "./model.js";
@@ -126,10 +126,7 @@ class Walkthrough {
 
   saveScreenshot() {
     this.draw(); // The browser clears the canvas once it has shown a frame.
-    const link = make("a");
-    link.download = `${this.model.title}.png`;
-    link.href = this.canvas.toDataURL("image/png");
-    link.click();
+    saveAs(`${this.model.title}.png`, this.canvas.toDataURL("image/png"));
   }
 }
 

@@ -6,7 +6,7 @@ import { DOWN, UP, add, norm, subtract } from "./vec.js";
 // Metres and seconds.
 export const EYE_HEIGHT = 1.6;
 const BODY_RADIUS = 0.2; // Passes a 0.5 m gap between furniture.
-const STEP_HEIGHT = 0.35; // Two stair risers, and lower than a seat.
+const STEP_HEIGHT = 0.4; // Two steep stair risers, and just lower than a seat.
 const BODY_SPHERES = 4; // From above the step to the eye, close enough that no table top slips between them.
 const FOOT_SPREAD = 0.08; // Bridges the gaps of open stairs.
 const SETTLING_SECONDS = 0.12;
