@@ -17,7 +17,7 @@ void check_version_and_extensions(const Node& root) {
   const Names known{
       "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_mesh_quantization", "KHR_texture_transform",
       "KHR_node_visibility",        "EXT_mesh_gpu_instancing", "EXT_texture_webp"};
-  for (const Node extension : root["extensionsRequired"].items())
+  for (const Node& extension : root["extensionsRequired"].items())
     if (std::ranges::count(known, extension.text()) == 0 && !extension.text().starts_with("KHR_materials_"))
       extension.fail(
           fmt::format("the extension {} is not supported. Export the model without it.", in_quotes(extension.text())));
@@ -46,12 +46,12 @@ std::vector<std::size_t> root_nodes(const GltfFile& gltf) {
   if (count == 0) return roots;
   if (root["scenes"].size() > 0) {
     const Node scene = root["scene"] ? gltf.look_up("scenes", root["scene"]) : root["scenes"].item(0);
-    for (const Node index : scene["nodes"].items()) roots.push_back(index.integer(0, count - 1));
+    for (const Node& index : scene["nodes"].items()) roots.push_back(index.integer(0, count - 1));
     return roots;
   }
   std::vector<bool> is_child(count);
-  for (const Node node : root["nodes"].items())
-    for (const Node child : node["children"].items()) is_child[child.integer(0, count - 1)] = true;
+  for (const Node& node : root["nodes"].items())
+    for (const Node& child : node["children"].items()) is_child[child.integer(0, count - 1)] = true;
   for (std::size_t node = 0; node < count; ++node)
     if (!is_child[node]) roots.push_back(node);
   return roots;
@@ -79,7 +79,7 @@ class NodeReader {
       if (const Node light = extensions["KHR_lights_punctual"]["light"])
         add_light(gltf_.root()["extensions"]["KHR_lights_punctual"]["lights"].item_named_by(light), transform);
     }
-    for (const Node child : node["children"].items())
+    for (const Node& child : node["children"].items())
       visit(child.integer(0, visited_.size() - 1), transform, name, depth + 1);
   }
 
@@ -92,7 +92,7 @@ class NodeReader {
     const Node source = gltf_.look_up("meshes", index);
     const auto [known, is_new] = meshes_.try_emplace(index.integer(0, no_index));
     if (!is_new) return known->second;
-    for (const Node primitive : source["primitives"].items()) {
+    for (const Node& primitive : source["primitives"].items()) {
       const bool coloured(primitive["attributes"]["COLOR_0"]);
       const std::pair key(primitive["material"].integer_or(no_index, 0, no_index - 1), coloured);
       if (!materials_.contains(key))

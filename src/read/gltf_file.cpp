@@ -55,15 +55,9 @@ Scalar scalar_of(const Node& component_type) {
 
 glm::dvec4 Accessor::operator[](std::size_t index) const {
   const char* bytes = dense_ != nullptr ? dense_ + index * stride_ : nullptr;
-  if (sparse_size_ > 0) {
-    const auto index_at = [&](std::size_t k) {
-      return load(sparse_index_type_, sparse_indices_ + k * size_of(sparse_index_type_));
-    };
-    const auto places = std::views::iota(Index(0), Index(sparse_size_));
-    const auto found = std::ranges::lower_bound(places, double(index), {}, index_at);
-    if (found != places.end() && index_at(*found) == double(index))
-      bytes = sparse_values_ + *found * size_of(type_) * components_;
-  }
+  if (const auto found = std::ranges::lower_bound(sparse_indices_, index);
+      found != sparse_indices_.end() && *found == index)
+    bytes = sparse_values_ + (found - sparse_indices_.begin()) * size_of(type_) * components_;
   glm::dvec4 value(0);
   for (int k = 0; k < components_ && bytes != nullptr; ++k) value[k] = load(type_, bytes + k * size_of(type_));
   return normalized_ ? max(value / full_scale(type_), -1.0) : value;
@@ -71,7 +65,7 @@ glm::dvec4 Accessor::operator[](std::size_t index) const {
 
 std::vector<Index> Accessor::integers() const {
   std::vector<Index> result(size_);
-  const bool plain = dense_ != nullptr && sparse_size_ == 0;
+  const bool plain = dense_ != nullptr && sparse_indices_.empty();
   for (std::size_t k = 0; k < size_; ++k) {
     const double value = plain ? load(type_, dense_ + k * stride_) : (*this)[k].x;
     result[k] = value >= 0 && value < no_index ? Index(value) : no_index;
@@ -177,10 +171,15 @@ Accessor GltfFile::accessor(const Node& index, int components) {
     source["count"].fail(over_limit(limits::unstored_values, "values with no buffer"));
   }
   if (const Node sparse = source["sparse"]) {
-    result.sparse_size_ = sparse["count"].integer(0, result.size_);
-    result.sparse_index_type_ = scalar_of(sparse["indices"]["componentType"]);
-    result.sparse_indices_ = bytes_of(sparse["indices"], result.sparse_size_ * size_of(result.sparse_index_type_));
-    result.sparse_values_ = bytes_of(sparse["values"], result.sparse_size_ * width);
+    Accessor indices;
+    indices.size_ = sparse["count"].integer(0, result.size_);
+    indices.type_ = scalar_of(sparse["indices"]["componentType"]);
+    indices.stride_ = size_of(indices.type_);
+    indices.dense_ = bytes_of(sparse["indices"], indices.size_ * indices.stride_);
+    result.sparse_indices_ = indices.integers();
+    result.sparse_values_ = bytes_of(sparse["values"], indices.size_ * width);
+    if (!std::ranges::is_sorted(result.sparse_indices_))
+      sparse["indices"].fail("these must rise. Export the file again.");
   }
   return result;
 }

@@ -23,9 +23,7 @@ class Accessor {
   Scalar type_ = Scalar::float32;
   bool normalized_ = false;
   const char* dense_ = nullptr;  // Null for all zeros.
-  std::size_t sparse_size_ = 0;
-  Scalar sparse_index_type_ = Scalar::uint32;
-  const char* sparse_indices_ = nullptr;
+  std::vector<Index> sparse_indices_;
   const char* sparse_values_ = nullptr;
 };
 

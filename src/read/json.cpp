@@ -79,6 +79,13 @@ Node Node::item(std::size_t index) const {
   return {*document_, array[index]};
 }
 
+std::vector<Node> Node::items() const {
+  std::vector<Node> result;
+  result.reserve(size());
+  for (std::size_t k = 0; k < size(); ++k) result.push_back(item(k));
+  return result;
+}
+
 const Node& Node::sized(std::size_t least, std::size_t most) const {
   const std::size_t count = as<JsonValue::Array>("a list").size();
   if (count < least || count > most)

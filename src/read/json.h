@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ranges>
 #include <variant>
 #include <vector>
 
@@ -43,6 +42,13 @@ class Document {
 
 using Names = std::vector<std::string_view>;
 
+template <class Map>
+Names keys_of(const Map& map) {
+  Names names;
+  for (const auto& entry : map) names.push_back(entry.first);
+  return names;
+}
+
 /// A value of a document, or the absence of a key. Asking it for what it is not throws an `Error` that says where.
 class Node {
  public:
@@ -62,9 +68,7 @@ class Node {
 
   std::size_t size() const;
   Node item(std::size_t index) const;
-  auto items() const {
-    return std::views::iota(std::size_t(0), size()) | std::views::transform([*this](std::size_t k) { return item(k); });
-  }
+  std::vector<Node> items() const;
   /// Insists on a list of this many items.
   const Node& sized(std::size_t least, std::size_t most = no_index) const;
   /// The item of this list that a number elsewhere names.

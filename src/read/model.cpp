@@ -12,13 +12,18 @@ Model model_of(Shape shape, Index finish, const std::string& name) {
   return {{{std::make_shared<Shape>(std::move(shape)), {{finish, 0}}}}, {name}};
 }
 
-Model read_model(const Path& file, Library& library) {
+ModelParser parser_for(const Path& file) {
   const std::string extension = extension_of(file);
-  if (extension == ".obj") return parse_obj(read_file(file), file, library);
-  if (extension == ".ply") return parse_ply(read_file(file), file, library);
-  if (extension == ".gltf" || extension == ".glb") return parse_gltf(read_file(file), file, library);
+  if (extension == ".obj") return parse_obj;
+  if (extension == ".ply") return parse_ply;
+  if (extension == ".gltf" || extension == ".glb") return parse_gltf;
   throw Error(fmt::format("{}: this kind of file cannot be read as a model. Export it as .glb, .gltf, .obj or .ply.",
                           file.string()));
+}
+
+Model read_model(const Path& file, Library& library) {
+  const ModelParser parse = parser_for(file);
+  return parse(read_file(file), file, library);
 }
 
 void decode_vertex_colours(std::vector<Rgb>& colours) {

@@ -20,7 +20,10 @@ struct Model {
 /// A model of one shape, in one finish.
 Model model_of(Shape shape, Index finish = Library::default_finish, const std::string& name = "");
 
-/// Chooses the reader by the file's extension.
+using ModelParser = Model (*)(std::string_view bytes, const Path& file, Library& library);
+
+/// By the file's extension.
+ModelParser parser_for(const Path& file);
 Model read_model(const Path& file, Library& library);
 
 /// `file` stands in messages, and other files are sought beside it.

@@ -81,8 +81,17 @@ void parse_face(const Text& text, const char* place, Statements& words, Chunk& c
       corners.push_back(index > 0 ? Index(index) - 1 : Index(chunk.counts()[kind]) + Index(index));
     });
   }
-  if (corner - first < 3)
-    text.fail(place, "a face needs three corners or more. The file may be cut short; export it again.");
+  if (corner - first < 3) {
+    const char* after = words.word().data();
+    if (corner == first || after == text.view().end())
+      text.fail(place, "a face needs three corners or more. The file may be cut short; export it again.");
+    // Exporters do write collapsed faces. With its first corner repeated, one counts among those of no area.
+    std::vector<Index>& relative = chunk.relative[position];
+    for (const bool is_relative = std::ranges::binary_search(relative, first); corner - first < 3; ++corner) {
+      chunk.corners[position].push_back(chunk.corners[position][first]);
+      if (is_relative) relative.push_back(Index(corner));
+    }
+  }
   if (corner - first > limits::face_corners) text.fail(place, over_limit(limits::face_corners, "corners in a face"));
   chunk.face_ends.push_back(Index(corner));
 }
@@ -106,8 +115,7 @@ void parse_chunk(const Text& text, Chunk& chunk) {
       const auto part = [&] { return words.number_or_nan(); };
       chunk.normals.push_back(usable({part(), part(), part()}));
     } else if (keyword == "vt") {
-      const double u = words.number(text, "a texture coordinate");
-      chunk.uvs.emplace_back(usable({u, 1 - (words.more() ? words.number(text, "a texture coordinate") : 0), 0}));
+      chunk.uvs.emplace_back(usable({words.number_or_nan(), 1 - (words.more() ? words.number_or_nan() : 0), 0}));
     } else if (keyword == "f") {
       parse_face(text, keyword.data(), words, chunk);
     } else if (keyword == "usemtl" || keyword == "mtllib" || keyword == "o" || keyword == "g") {

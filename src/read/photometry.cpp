@@ -13,7 +13,9 @@ Photometry read_photometry(const Path& file) {
 }
 
 double flux_of(const Photometry& photometry) {
-  const auto& [vertical, horizontal, candela] = photometry;
+  const auto& vertical = photometry.vertical_degrees;
+  const auto& horizontal = photometry.horizontal_degrees;
+  const auto& candela = photometry.candela;
   double flux = 0;
   for (std::size_t v = 1; v < vertical.size(); ++v) {
     // The exact integral of an intensity that is linear in the angle, as it is when sampled.

@@ -45,9 +45,8 @@ void add_default_daylight(Scene& scene) {
   scene.notes.emplace_back("The model has no lights, so it stands in default daylight. A scene file can give others.");
 }
 
-Scene read_bare_model(const Path& file) {
-  Library library(file);
-  Model model = read_model(file, library);
+Scene scene_of(Model model, Library library) {
+  const Path file = library.scene_file();
   Draft draft{.instances = std::move(model.instances),
               .point_lights = std::move(model.point_lights),
               .cameras = std::move(model.cameras)};
@@ -63,8 +62,16 @@ Scene read_bare_model(const Path& file) {
 }  // namespace
 
 Scene read_scene(const Path& file) {
-  return extension_of(file) == ".json" ? parse_scene(read_file(file, limits::scene_bytes), file)
-                                       : read_bare_model(file);
+  if (extension_of(file) == ".json") return parse_scene(read_file(file, limits::scene_bytes), file);
+  Library library(file);
+  Model model = read_model(file, library);
+  return scene_of(std::move(model), std::move(library));
+}
+
+Scene parse_model(std::string_view bytes, const Path& name) {
+  Library library(name);
+  Model model = parser_for(name)(bytes, name, library);
+  return scene_of(std::move(model), std::move(library));
 }
 
 Scene parse_scene(std::string_view json_text, const Path& name) {

@@ -13,6 +13,9 @@ Scene read_scene(const std::filesystem::path& file);
 /// `name` stands in messages, and paths in the text are relative to its folder.
 Scene parse_scene(std::string_view json_text, const std::filesystem::path& name);
 
+/// The same for a model's bytes, whose format is told by the extension of `name`.
+Scene parse_model(std::string_view bytes, const std::filesystem::path& name);
+
 struct Viewpoints {
   std::vector<Camera> cameras;
   std::vector<Camera> path;

@@ -11,8 +11,9 @@ namespace {
 /// Whole numbers between separators, as in 2026-06-21 or 14:30. Empty if the text is anything else.
 std::vector<int> split_numbers(std::string_view text, char separator) {
   std::vector<int> numbers;
-  for (const auto part : std::views::split(text, separator)) {
-    const auto number = parse_number<std::uint16_t>({part.begin(), part.end()});
+  for (std::size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
+    end = std::min(text.find(separator, begin), text.size());
+    const auto number = parse_number<std::uint16_t>(text.substr(begin, end - begin));
     if (!number) return {};
     numbers.push_back(*number);
   }
@@ -42,7 +43,7 @@ class LightReader {
                                  &LightReader::sun,   &LightReader::sky,  &LightReader::environment};
     const Names types{"point", "spot", "luminaire", "sun", "sky", "environment"};
     if (lights.size() > limits::lights) lights.fail(over_limit(limits::lights, "lights"));
-    for (const Node light : lights.items()) (this->*readers[light["type"].choice(types, "types of light")])(light);
+    for (const Node& light : lights.items()) (this->*readers[light["type"].choice(types, "types of light")])(light);
     if (sky_ && draft_.scene.sky.model == SkyModel::clear && !(*sky_)["toward"]) {
       if (!toward_sun_) sky_->fail("a clear sky needs to know where the sun is. Add a sun, or give \"toward\".");
       draft_.scene.sky.toward_sun = *toward_sun_;

@@ -12,9 +12,9 @@ Index Materials::finish(const Node& name_or_definition) {
   if (!name_or_definition.is_text()) return define(name_or_definition, "");
   const std::string& name = name_or_definition.text();
   if (const auto found = named_.find(name); found != named_.end()) return found->second;
-  const auto names = std::views::keys(named_);
+
   name_or_definition.fail(fmt::format("the material {} is not defined. Add it to \"materials\". {}", in_quotes(name),
-                                      suggestion(name, Names(names.begin(), names.end()), "materials")));
+                                      suggestion(name, keys_of(named_), "materials")));
 }
 
 Index Materials::define(const Node& definition, std::string_view name) {

@@ -33,7 +33,7 @@ class PartReader {
 
   std::vector<Part> read_list(const Node& list, Bulk& bulk) {
     std::vector<Part> parts;
-    for (const Node object : list.items()) {
+    for (const Node& object : list.items()) {
       const Part& part = parts.emplace_back(read_part(object, parts.size()));
       bulk.add(part.bulk, part.copies);
       if (const auto excess = bulk.excess()) object.fail(*excess);
@@ -99,6 +99,7 @@ class PartReader {
       model = std::make_shared<Model>(read_model(file, library_));
       bulk = Bulk(*model);
     }
+    part.name = file.stem().string();
     part.model = model;
     part.bulk = bulk;
     part.with_lights = object["lights"].boolean_or(true);
@@ -123,11 +124,11 @@ class PartReader {
     const Node name = object["group"];
     const auto found = groups_.find(name.text());
     if (found == groups_.end()) {
-      const auto names = std::views::keys(groups_);
       name.fail(fmt::format("the group {} is not defined. Add it to \"groups\". {}", in_quotes(name.text()),
-                            suggestion(name.text(), Names(names.begin(), names.end()), "groups")));
+                            suggestion(name.text(), keys_of(groups_), "groups")));
     }
     load(found->second, name);
+    part.name = name.text();
     part.members = found->second.members;
     part.bulk = found->second.bulk;
   }
@@ -159,7 +160,7 @@ void read_grids(const Node& grids, const Space& space, Scene& scene) {
   if (grids.size() == 0) return;
   Names names;
   for (const Object& object : scene.objects) names.emplace_back(object.name);
-  for (const Node grid : grids.items()) {
+  for (const Node& grid : grids.items()) {
     const auto object = Index(grid["object"].choice(names, "objects"));
     if (std::ranges::count(names, names[object]) > 1)
       grid["object"].fail(
@@ -175,13 +176,14 @@ void read_grids(const Node& grids, const Space& space, Scene& scene) {
 
 std::vector<Placed<Camera>> read_objects(const Node& root, const Space& space, Library& library, Draft& draft) {
   std::set<std::string> measured;
-  for (const Node grid : root["grids"].items()) {
+  for (const Node& grid : root["grids"].items()) {
     grid.allow_keys({"name", "object", "height", "spacing"});
     measured.insert(grid["object"].text());
   }
   measured.erase("");
   Bulk bulk;
   const std::vector<Part> parts = PartReader(root, space, library).read_list(root["objects"].sized(0), bulk);
+  for (const Part& part : parts) measured.erase(part.name);
   Layout layout(library, draft, std::move(measured));
   for (const Part& part : parts) layout.add(part, space.to_world());
   read_grids(root["grids"], space, draft.scene);

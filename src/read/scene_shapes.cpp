@@ -40,10 +40,10 @@ Transform read_pose(const Node& object, const Space& space) {
 
 Shape read_faces(const Node& object) {
   Shape shape;
-  for (const Node vertex : object["vertices"].sized(3).items()) shape.positions.push_back(vertex.vector());
+  for (const Node& vertex : object["vertices"].sized(3).items()) shape.positions.push_back(vertex.vector());
   const std::size_t count = shape.positions.size();
-  for (const Node face : object["faces"].sized(1).items()) {
-    for (const Node corner : face.sized(3, limits::face_corners).items())
+  for (const Node& face : object["faces"].sized(1).items()) {
+    for (const Node& corner : face.sized(3, limits::face_corners).items())
       shape.corner_positions.push_back(Index(corner.integer(0, count - 1)));
     shape.end_face();
   }
@@ -54,7 +54,7 @@ PlacedShape read_polygons(const Node& object, const Space& /*space*/, std::size_
   Shape shape = read_faces(object);
   const auto for_each_vertex = [&](const Node& list, const auto& use) {
     if (list)
-      for (const Node item : list.sized(shape.positions.size(), shape.positions.size()).items()) use(item);
+      for (const Node& item : list.sized(shape.positions.size(), shape.positions.size()).items()) use(item);
   };
   for_each_vertex(object["normals"], [&](const Node& normal) { shape.normals.emplace_back(normal.direction()); });
   for_each_vertex(object["uvs"], [&](const Node& uv) { shape.uvs.emplace_back(read_pair(uv)); });
@@ -96,7 +96,7 @@ PlacedShape read_cone(const Node& object, const Space& /*space*/, std::size_t /*
 
 PlacedShape read_lathe(const Node& object, const Space& space, std::size_t budget) {
   std::vector<Vec2d> profile;
-  for (const Node point : object["profile"].sized(2).items()) {
+  for (const Node& point : object["profile"].sized(2).items()) {
     profile.push_back(read_pair(point));
     if (profile.back().x < 0) point.fail("a profile's point is [radius, height], and a radius cannot be negative.");
   }
@@ -119,8 +119,8 @@ PlacedShape read_heightfield(const Node& object, const Space& space, std::size_t
   const std::size_t columns = rows.item(0).sized(2).size();
   check_budget(rows, 2.0 * double(rows.size()) * double(columns), budget);
   std::vector<double> heights;
-  for (const Node row : rows.items())
-    for (const Node height : row.sized(columns, columns).items()) heights.push_back(height.number());
+  for (const Node& row : rows.items())
+    for (const Node& height : row.sized(columns, columns).items()) heights.push_back(height.number());
   return {make_heightfield(heights, Index(columns), read_size(object["size"])), read_pose(object, space)};
 }
 

@@ -36,7 +36,7 @@ Placed<Camera> camera_of(const View& view, std::string name) {
 std::vector<KeyFrame> read_keys(const Node& list, const Names& names, const std::vector<View>& views,
                                 const Space& space) {
   std::vector<KeyFrame> keys;
-  for (const Node key : list.sized(2).items()) {
+  for (const Node& key : list.sized(2).items()) {
     key.allow_keys({"time", "camera", "position", "look_at", "up", "fov"});
     if (key["camera"]) key.allow_keys({"time", "camera"});
     const double time = key["time"].number_or(keys.empty() ? 0 : keys.back().time + 1, -1e9, 1e9);
@@ -73,7 +73,7 @@ void read_views(const Node& root, const Space& space, Draft& draft) {
     draft.scene.height = int(image["height"].integer(1, limits::image_side));
   }
   std::vector<View> views;
-  for (const Node camera : root["cameras"].items()) {
+  for (const Node& camera : root["cameras"].items()) {
     camera.allow_keys({"name", "position", "look_at", "up", "fov"});
     views.push_back(read_view(camera, space));
     draft.cameras.push_back(

@@ -1,6 +1,6 @@
-#include "scene/daylight.h"
-
 #include <span>
+
+#include "scene/daylight.h"
 #include "scene/transform.h"
 
 namespace lambent {
@@ -45,11 +45,12 @@ std::vector<Cluster> cut(std::span<Spark> sparks, double total) {
   while (clusters.size() < most_suns) {
     Cluster& worst = *std::ranges::max_element(clusters, {}, &Cluster::blur);
     const int axis = longest_axis(worst.variance);
-    const auto upper = std::ranges::partition(
-        worst.sparks, [&](const Spark& spark) { return spark.direction[axis] < worst.centre[axis]; });
-    if (worst.blur() < blur_allowed * total || upper.empty() || upper.size() == worst.sparks.size()) break;
-    worst = Cluster(worst.sparks.first(worst.sparks.size() - upper.size()));
-    clusters.emplace_back(upper);
+    const std::span<Spark> members = worst.sparks;
+    const auto is_low = [&](const Spark& spark) { return spark.direction[axis] < worst.centre[axis]; };
+    const std::size_t low = std::partition(members.begin(), members.end(), is_low) - members.begin();
+    if (worst.blur() < blur_allowed * total || low == 0 || low == members.size()) break;
+    worst = Cluster(members.first(low));
+    clusters.emplace_back(members.subspan(low));
   }
   return clusters;
 }

@@ -65,7 +65,12 @@ Shape make_box(Vec3d low, Vec3d high) {
   return shape;
 }
 
-Shape make_rectangle(Vec2d size) { return make_heightfield(std::array<double, 4>{}, 2, size); }
+Shape make_rectangle(Vec2d size) {
+  Shape shape{.uvs = {{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
+  for (const Vec2d uv : shape.uvs) shape.positions.emplace_back((uv.x - 0.5) * size.x, 0, (uv.y - 0.5) * size.y);
+  shape.add_face({0, 1, 2, 3});
+  return shape;
+}
 
 Shape make_sphere(double radius, int segments, int rings) {
   const auto normal = [&](int ring) { return turn_of(180.0 * ring / rings - 90); };
@@ -92,11 +97,11 @@ Shape make_lathe(std::span<const Vec2d> profile, int segments, double crease_deg
     bands.push_back(band);
     last_normal = normal;
   }
-  const auto caps = std::ranges::stable_partition(bands, [](const Band& band) {
+  const auto caps = std::stable_partition(bands.begin(), bands.end(), [](const Band& band) {
     return band.points[0].y != band.points[1].y || (band.points[0].x != 0 && band.points[1].x != 0);
   });
-  Shape shape = revolve({bands.begin(), caps.begin()}, segments);
-  for (const Band& cap : caps)
+  Shape shape = revolve({bands.begin(), caps}, segments);
+  for (const Band& cap : std::vector(caps, bands.end()))
     add_cap(shape, cap.points[0].x + cap.points[1].x, cap.points[0].y, cap.points[1].x == 0, segments);
   return shape;
 }
