@@ -11,9 +11,8 @@ namespace lambent {
 namespace {
 
 constexpr std::size_t block = 1 << 13;
-constexpr double sideways_share = 0.5;  // Full steps along the surface would fold it over itself.
-constexpr double step_growth = 1.12;    // Steps shrink a little more slowly than edges, as on weathered rock.
-constexpr double rounding = 0.125;  // Draws midpoints toward their neighbours, which wears down the edges of the base.
+constexpr double sideways_share = 0.3;  // Full steps along the surface would fold it over itself.
+constexpr double step_decay = 0.88;     // Steps shrink a little faster than edges, or fine levels would crumple.
 
 /// Each edge is numbered, and its halves' numbers follow from its own, so that no level looks anything up.
 struct Level {
@@ -81,9 +80,7 @@ void add_midpoints(const Level& level, double roughness, std::uint64_t seed, std
     } else {
       const Vec3d across = cross(along, positions[wings[1]] - positions[wings[0]]);
       const double size = dot(across, across);
-      const auto outward = [&](Vec3d v) { return size > 0 ? across * (dot(v, across) / size) : v; };
-      step = mix(outward(step), step, sideways_share) -
-             rounding * outward(middle - 0.5 * (positions[wings[0]] + positions[wings[1]]));
+      if (size > 0) step = mix(across * (dot(step, across) / size), step, sideways_share);
     }
     positions[first + e] = middle + step;
   });
@@ -143,7 +140,7 @@ Shape make_mountain(const Shape& base, const MountainSettings& settings) {
     find_wings(level);
     add_midpoints(level, roughness, settings.seed, shape.positions);
     level = split(level, first_midpoint, k < settings.levels);
-    roughness *= step_growth;
+    roughness *= step_decay;
   }
   shape.corner_positions = std::move(level.corners);
   shape.end_triangles();
