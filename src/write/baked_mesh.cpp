@@ -4,6 +4,7 @@
 
 #include "core/buckets.h"
 #include "core/parallel.h"
+#include "write/sheets.h"
 #include "write/simplify.h"
 
 namespace lambent {
@@ -38,6 +39,7 @@ BakedPart bake_part(const SidedMesh& mesh, const Part& part, std::span<const Ind
 std::vector<BakedPart> bake(const Solution& solution, const Presentation& presentation) {
   SidedMesh mesh = separate_sides(solution);
   simplify(mesh, *solution.scene, presentation.cameras, presentation.exposures[0], presentation.triangles);
+  thicken_sheets(mesh, presentation.cameras[0].position);
   const Buckets faces_of(mesh.parts.size(), mesh.faces(),
                          [&](Index f) { return mesh.wedges[mesh.corners[3 * f]].part; });
   std::vector<BakedPart> parts(mesh.parts.size());

@@ -62,7 +62,4 @@ class Fan {
   float rounding_ = 0;  // How far rounding may have moved a position.
 };
 
-/// The corner `steps` further round the same face.
-inline Index next_corner(Index corner, Index steps) { return corner - corner % 3 + (corner + steps) % 3; }
-
 }  // namespace lambent

@@ -10,9 +10,10 @@ namespace {
 /// Neighbouring polygons round differently when they blend texture coordinates and colours at a shared point.
 constexpr float blend_rounding = 2e-5F;
 
-bool alike(const Shading& a, const Shading& b) {
-  return distance(a.uv, b.uv) <= blend_rounding * (1 + length(a.uv)) &&
-         distance(a.reflectance, b.reflectance) <= blend_rounding;
+bool alike(const Wedge& a, const Wedge& b) {
+  return a.part == b.part && a.side == b.side &&
+         distance(a.shading.uv, b.shading.uv) <= blend_rounding * (1 + length(a.shading.uv)) &&
+         distance(a.shading.reflectance, b.shading.reflectance) <= blend_rounding;
 }
 
 class Separator {
@@ -43,10 +44,10 @@ class Separator {
     for (const int k : {0, side == front ? 1 : 2, side == front ? 2 : 1}) {
       const Index position = triangle.vertices[k];
       if (material.is_glass()) {
-        add_corner(lit_.irradiance.size() + 2 * position + side, {position, known->second, {}});
+        add_corner(lit_.irradiance.size() + 2 * position + side, {position, known->second, side, {}});
       } else {
         const Index light = lit_.light[index].corners[side][k];
-        add_corner(light, {position, known->second, shading_at(polygon, position, light)});
+        add_corner(light, {position, known->second, side, shading_at(polygon, position, light)});
       }
     }
   }
@@ -65,9 +66,7 @@ class Separator {
   /// Only wedges with the same `key` can be the same.
   void add_corner(std::size_t key, const Wedge& wedge) {
     Index found = latest_[key];
-    while (found != no_index &&
-           (mesh_.wedges[found].part != wedge.part || !alike(mesh_.wedges[found].shading, wedge.shading)))
-      found = earlier_[found];
+    while (found != no_index && !alike(mesh_.wedges[found], wedge)) found = earlier_[found];
     if (found == no_index) {
       earlier_.push_back(latest_[key]);
       found = latest_[key] = mesh_.wedges.size();

@@ -21,6 +21,7 @@ struct Shading {
 /// A position as one smooth piece of surface has it. Where the shading breaks, a position has several.
 struct Wedge {
   Index position, part;
+  int side;
   Shading shading;
 };
 
@@ -34,6 +35,9 @@ struct SidedMesh {
   std::size_t faces() const { return corners.size() / 3; }
   Index position_of(Index corner) const { return wedges[corners[corner]].position; }
 };
+
+/// The corner `steps` further round the same face.
+inline Index next_corner(Index corner, Index steps) { return corner - corner % 3 + (corner + steps) % 3; }
 
 /// The sides that a viewer can reach, and all glass.
 SidedMesh separate_sides(const Solution& solution);

@@ -102,7 +102,7 @@ std::pair<float, float> difference(const SidedMesh& mesh, const SidedMesh& origi
 int unmatched_edges(const SidedMesh& mesh) {
   std::map<std::pair<Index, Index>, int> balance;
   for (Index corner = 0; corner < mesh.corners.size(); ++corner) {
-    const Index from = mesh.position_of(corner), to = mesh.position_of(corner - corner % 3 + (corner + 1) % 3);
+    const Index from = mesh.position_of(corner), to = mesh.position_of(next_corner(corner, 1));
     balance[std::minmax(from, to)] += from < to ? 1 : -1;
   }
   return int(std::ranges::count_if(balance, [](const auto& edge) { return edge.second != 0; }));

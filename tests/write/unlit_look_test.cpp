@@ -20,7 +20,7 @@ Shown show(const Material& material, float irradiance) {
   made.scene->corner_uvs = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
   made.scene->textures.push_back({2, 1, {60, 60, 60, 255, 90, 90, 90, 255}});
   const Scene& scene = *made.scene;
-  const BakedPart part = bake(made.solution, {.exposures = {1}})[0];
+  const BakedPart part = bake(made.solution, {.cameras = {{}}, .exposures = {1}})[0];
   const UnlitLook look = choose_look(scene, std::array{&part}, 1);
   const float vertex = std::min(look.vertex_colour(scene, part, part.shadings[0], 1).r, 1.F);
   Shown shown{!look.adapted};
