@@ -77,7 +77,7 @@ Collapse Fan::assess(const Spoke& target, std::optional<float> most_peak, float 
   Collapse collapse{target.position, cost_per_squared_length * square(target.length)};
   Index hub = no_index, partner = no_index;
   for (const Face& face : faces()) {
-    const auto& [a, b] = face.spokes;
+    const Spoke &a = face.spokes[0], &b = face.spokes[1];
     for (const Spoke& spoke : face.spokes) {
       if (!spoke.border) continue;
       const float swept = 0.5F * length(cross(spoke.offset, move));

@@ -9,7 +9,7 @@ struct Part {
   Index object = 0, material = 0;
   bool emits = false;  // The backs of an emitter's faces make a part of their own.
 
-  auto operator<=>(const Part&) const = default;
+  auto operator<=>(const Part&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 struct Shading {

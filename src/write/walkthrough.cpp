@@ -116,7 +116,7 @@ class PageData {
     Index reflectance_texture = no_index, emission_texture = no_index;
     float alpha_cutoff = 0;
 
-    auto operator<=>(const Batch&) const = default;
+    auto operator<=>(const Batch&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
   };
 
   Batch batch_of(const Part& part) const {
