@@ -37,7 +37,27 @@ inline Vec2 even_point(std::uint32_t i, std::uint64_t shift) {
   return {unit_float(i * 0xc13fa9a9U + std::uint32_t(shift)), unit_float(i * 0x91e10da5U + std::uint32_t(shift >> 32))};
 }
 
-/// The same on a line, by the golden ratio.
+/// Point `i` of Sobol's sequence with its digits flipped at random. Each aligned run of 2^k points is a net, and points
+/// whose indices agree in their low bits lie in one strip.
+inline Vec2 net_point(std::uint32_t i, std::uint64_t flips) {
+  const auto reversed = [](std::uint32_t x) {
+    x = (x & 0x55555555U) << 1 | (x >> 1 & 0x55555555U);
+    x = (x & 0x33333333U) << 2 | (x >> 2 & 0x33333333U);
+    return __builtin_bswap32((x & 0x0f0f0f0fU) << 4 | (x >> 4 & 0x0f0f0f0fU));
+  };
+  // The second coordinate's matrix is Pascal's triangle modulo 2, which factors into one step for each power of two.
+  std::uint32_t j = i;
+  j ^= j >> 1 & 0x55555555U;
+  j ^= j >> 2 & 0x33333333U;
+  j ^= j >> 4 & 0x0f0f0f0fU;
+  j ^= j >> 8 & 0x00ff00ffU;
+  j ^= j >> 16;
+  // Jitter in the digits below the strata keeps the points off a lattice.
+  const std::uint64_t jitter = mix_bits(flips + i) & 0x00ffffff00ffffffULL;
+  return {unit_float(reversed(i) ^ std::uint32_t(flips ^ jitter)), unit_float(reversed(j) ^ std::uint32_t((flips ^ jitter) >> 32))};
+}
+
+/// Point `i` of an even sequence on a line, by the golden ratio.
 inline float even_number(std::uint32_t i, std::uint64_t shift) {
   return unit_float(i * 0x9e3779b9U + std::uint32_t(shift));
 }

@@ -1,10 +1,15 @@
 #include "light/direct.h"
+#include "core/tune.h"
 
 namespace lambent {
 namespace {
 
 // While all n rays agree, about this much of a source, over n, may yet differ.
 constexpr float unseen_part = 0.3F;
+// A source gets at most this many rays over the tolerance, and a share of that if they all agree: a bright light that is
+// wholly hidden would otherwise take rays without end.
+constexpr float most_rays_scale = 2.5F;
+constexpr Index agreement_share = 10;
 // The sun's penumbra is so narrow that a fringe missed by one packet only shifts an edge by a hair.
 constexpr Index sun_agreement = 16;
 
@@ -50,7 +55,7 @@ class ShadowRays {
 
   void flush() {
     if (count_ == 0) return;
-    const Coherence coherence = tallies_[0] == tallies_[count_ - 1] ? Coherence::bundled : Coherence::scattered;
+    const Coherence coherence = tune("bundle", 1) > 0 && tallies_[0] == tallies_[count_ - 1] ? Coherence::bundled : Coherence::scattered;
     const std::uint32_t blocked = count_ == 1 ? tracer_.blocked(rays_[0]) : tracer_.blocked({rays_.data(), count_}, coherence);
     for (std::size_t k = 0; k < count_; ++k) {
       if ((blocked >> k & 1) != 0) continue;
@@ -79,21 +84,26 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
   std::vector<Tally> tallies;
   tallies.reserve(choice_count);
   const Index first_rays = std::max<Index>(packet_size / std::bit_ceil(std::max<Index>(choice_count, 1)), 2);
-  const Index agreement = std::max<Index>(accuracy.most_rays / 12, packet_size);
+  const auto most_rays = Index(std::max(most_rays_scale / accuracy.tolerance, 2.F));
+  const Index agreement = std::max<Index>(most_rays / agreement_share, 2);
   for (const auto& [source, importance] : std::span(choices.data(), choice_count)) {
     const std::optional<Rgb> closed_form = sources.unblocked_irradiance(source, receiver);
     if (closed_form && !(sum(*closed_form) > 0)) continue;
     const bool is_point = closed_form && sources.is_point(source);
     tallies.push_back({source, closed_form.has_value(), closed_form.value_or(Rgb(0)), 0, is_point ? 1 : first_rays,
-                       is_point ? 0 : (closed_form && sources.is_sun(source) ? sun_agreement : agreement)});
+                       is_point ? 0 : (closed_form && sources.is_sun(source) ? std::max(sun_agreement, agreement / 4) : agreement)});
   }
 
   ShadowRays shadow_rays(sources.tracer);
   for (;;) {
     for (Tally& tally : tallies) {
       const std::uint64_t shift = hash_of(seed, tally.source);
-      for (; tally.rays < tally.wanted; ++tally.rays)
-        shadow_rays.add(tally, sources.sample(tally.source, receiver, even_number(tally.rays, shift >> 16), even_point(tally.rays, shift)));
+      // Each packet takes one strip of the light, so that its rays stay close.
+      const Index packets = std::max<Index>((tally.wanted - tally.rays) / packet_size, 1);
+      for (Index packet = 0; packet < packets; ++packet)
+        for (Index k = tally.rays + packet; k < tally.wanted; k += packets)
+          shadow_rays.add(tally, sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift)));
+      tally.rays = tally.wanted;
     }
     shadow_rays.flush();
 
@@ -101,7 +111,7 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
     float variance = 0;
     float best_gain = 0;
     const auto gain = [&](const Tally& tally) {
-      return tally.agreement > 0 && tally.rays < accuracy.most_rays ? tally.variance() / float(tally.rays) : 0;
+      return tally.agreement > 0 && tally.rays < most_rays ? tally.variance() / float(tally.rays) : 0;
     };
     for (const Tally& tally : tallies) {
       total += tally.irradiance();

@@ -7,7 +7,7 @@ namespace lambent {
 struct DirectAccuracy {
   float tolerance;   // The noise to reach, as a share of all the light on the receiver.
   float background;  // The rest of that light: irradiance, summed over R, G and B.
-  Index most_rays;   // For each source.
+  
 };
 
 /// Irradiance straight from emitters, point lights and suns: each one's closed form times its sampled visibility,

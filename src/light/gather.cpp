@@ -1,4 +1,5 @@
 #include "light/gather.h"
+#include "core/tune.h"
 
 namespace lambent {
 namespace {
@@ -7,43 +8,80 @@ constexpr int tile = 4;
 // A ray lower than this counts as this high when the normal turns, or its tangent would swamp the sum.
 constexpr float lowest_cosine = 0.12F;
 
+// However parallel the surfaces nearby are, they are taken to face every way by this much, which bounds the stretch.
+const float least_facing = tune("facing", 0.003F);
+
+struct Stratum {
+  float brightness;
+  float closeness;
+};
+
+/// Each step in brightness between neighbouring strata is an edge, which sweeps across the hemisphere as fast as the
+/// nearer surface does (Ward and Heckbert, "Irradiance Gradients", 1992).
+float curvature_of(const std::vector<Stratum>& strata, int side) {
+  const auto edge = [&](int a, int b) {
+    return std::abs(strata[a].brightness - strata[b].brightness) * std::max(strata[a].closeness, strata[b].closeness);
+  };
+  float total = 0;
+  for (int row = 0; row < side; ++row)
+    for (int column = 1; column < side; ++column)
+      total += edge(row * side + column, row * side + column - 1) + edge(column * side + row, (column - 1) * side + row);
+  return total / float(side);
+}
+
 }  // namespace
 
 Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, float nearest, std::uint64_t seed) {
   const Frame frame(receiver.normal);
+  const float share = 1 / float(side * side);
   Random random(seed, 21);
   Gathered result;
-  std::vector<Vec2> seen(std::size_t(side) * side);  // Brightness, and one over the distance squared.
+  const Tracer& tracer = radiosity.sources.tracer;
+  Vec3 facings(0);  // The symmetric matrix xx, xy, yy of the normals met, weighted by closeness.
+  std::vector<Stratum> strata(std::size_t(side) * side);
   std::array<Ray, packet_size> rays;
   std::array<Hit, packet_size> hits;
-  for (int top = 0; top < side; top += tile) {
-    for (int left = 0; left < side; left += tile) {
-      for (int k = 0; k < packet_size; ++k) {
-        const Vec2 stratum(left + k % tile, top + k / tile);
-        rays[k] = {receiver.origin, frame.cosine_direction((stratum + random.next2()) / float(side))};
+  for (int first = 0; first < side * side / tile; first += tile) {
+    const auto stratum = [&](int k) { return glm::ivec2(first % side + k % tile, first / side * tile + k / tile); };
+    for (int k = 0; k < packet_size; ++k)
+      rays[k] = {receiver.origin, frame.cosine_direction((Vec2(stratum(k)) + random.next2()) / float(side))};
+    tracer.intersect(rays, hits, Coherence::scattered);
+    for (int k = 0; k < packet_size; ++k) {
+      const Rgb brought = radiosity.arriving(rays[k], hits[k], random);
+      const float cosine = dot(rays[k].direction, frame.normal);
+      const Vec3 tangent = (rays[k].direction - cosine * frame.normal) / std::max(cosine, lowest_cosine);
+      const float closeness = 1 / square(std::max(hits[k].distance, nearest));
+      result.irradiance += share * brought;
+      for (int axis = 0; axis < 3; ++axis) result.turning[axis] += share * tangent[axis] * brought;
+      result.closeness += share * closeness;
+      if (hits[k]) {
+        const Vec2 facing = frame.flatten(tracer.scene.polygons[polygon_at(tracer, hits[k])].normal);
+        facings += share * closeness * Vec3(square(facing.x), facing.x * facing.y, square(facing.y));
       }
-      radiosity.sources.tracer.intersect(rays, hits, Coherence::scattered);
-      for (int k = 0; k < packet_size; ++k) {
-        const Rgb brought = radiosity.arriving(rays[k], hits[k], random);
-        const float cosine = dot(rays[k].direction, frame.normal);
-        const Vec3 tangent = (rays[k].direction - cosine * frame.normal) / std::max(cosine, lowest_cosine);
-        result.irradiance += brought;
-        for (int axis = 0; axis < 3; ++axis) result.turning[axis] += brought * tangent[axis];
-        result.clearance = std::min(result.clearance, hits[k].distance);
-        seen[(top + k / tile) * side + left + k % tile] = {sum(brought), 1 / square(std::max(hits[k].distance, nearest))};
-      }
+      result.clearance = std::min(result.clearance, hits[k].distance);
+      strata[stratum(k).y * side + stratum(k).x] = {sum(brought), closeness};
     }
   }
-  // Each step in brightness between neighbouring strata is an edge, which sweeps across the hemisphere as fast as the
-  // nearer surface does (Ward and Heckbert, "Irradiance Gradients", 1992).
-  const auto edge = [&](Vec2 a, Vec2 b) { return std::abs(a.x - b.x) * std::max(a.y, b.y); };
-  for (int row = 0; row < side; ++row)
-    for (int column = 1; column < side; ++column)
-      result.curvature += edge(seen[row * side + column], seen[row * side + column - 1]) + edge(seen[column * side + row], seen[(column - 1) * side + row]);
-  result.curvature /= float(side);
-  result.irradiance /= float(side * side);
-  result.turning /= float(side * side);
+  result.curvature = curvature_of(strata, side);
+  const float mean = 0.5F * (facings.x + facings.z) + least_facing * result.closeness;
+  const float half_gap = std::hypot(0.5F * (facings.x - facings.z), facings.y);
+  if (half_gap > 0) {
+    const float across = 0.5F * std::atan2(2 * facings.y, facings.x - facings.z);
+    result.grain = frame.along({-std::sin(across), std::cos(across)});
+    result.stretch = std::pow((mean + half_gap) / (mean - half_gap), 0.25F);
+  }
   return result;
+}
+
+float feel_closeness(const Tracer& tracer, const Receiver& receiver, float nearest, float reach, std::uint64_t seed) {
+  const Frame frame(receiver.normal);
+  std::array<Ray, packet_size> rays;
+  std::array<Hit, packet_size> hits;
+  for (Index k = 0; k < packet_size; ++k) rays[k] = {receiver.origin, frame.cosine_direction(even_point(k, seed)), reach};
+  tracer.intersect(rays, hits, Coherence::scattered);
+  float total = 0;
+  for (const Hit& hit : hits) total += 1 / square(std::max(hit.distance, nearest));
+  return total / packet_size;
 }
 
 }  // namespace lambent

@@ -13,8 +13,22 @@ const float reach_in_spacings = tune("reach", 2.3F);
 const float normal_weight = 1 / (1 - tune("ncos", 0.906F));
 // Height above the surface counts this much more than distance along it, squared.
 constexpr float height_weight = 8;
+// Spacing in pixels is this over the square root of how fast the light bends, for each pixel.
+const float spacing_scale = tune("spacing", 2.1F);
+// A near surface bends the light by this much even if it looks like its surroundings from here.
+const float closeness_bend = tune("kappa", 0.5F);
+// A site feels this many pixels around it for small things that the rows nearby may have missed.
+const float feeling_pixels = tune("feel", 40);
+// The accuracy's noise is for a row that serves this many pixels. One that serves fewer may be noisier, by this power.
+constexpr float reference_pixels = 400;
+const float noise_exponent = tune("nexp", 0.25F);
+// A row is not stretched beyond this share of the widest spacing.
+const float longest_stretched = tune("longest", 0.4F);
+// A place that serves almost no pixels is not worth a whole packet.
+constexpr float lone_rays_per_pixel = 1;
+constexpr int pilot_side = 8;
 // The bounds on spacing, in pixels.
-const float closest_pixels = tune("closest", 4);
+const float closest_pixels = tune("closest", 2);
 const float farthest_pixels = tune("farthest", 90);
 // Direct light hides errors in indirect light, but may be shadowed nearby: it counts for at most this many times as much.
 constexpr float direct_credit = 1.5F;
@@ -26,12 +40,7 @@ const float slope_damping = tune("damp", 0.06F);
 constexpr float least_weight = 0.12F;
 constexpr std::size_t most_neighbours = 96;
 
-/// The distance in spacings, squared.
-float separation(Vec3 origin, float spacing, Vec3 normal, const Receiver& receiver) {
-  const Vec3 offset = receiver.origin - origin;
-  const float height = 0.5F * dot(offset, normal + receiver.normal);
-  return (length_squared(offset) + height_weight * square(height)) / square(spacing) + normal_weight * (1 - dot(normal, receiver.normal));
-}
+
 
 /// From the receiver to the row, high enough to clear the bulge of a curved surface between them.
 Ray line_of_sight(Vec3 origin, Vec3 normal, const Receiver& receiver) {
@@ -75,6 +84,13 @@ class PlaneFit {
 
 }  // namespace
 
+float IndirectLight::Place::separation(const Receiver& receiver, float unit) const {
+  const Vec3 offset = receiver.origin - origin;
+  const float height = 0.5F * dot(offset, normal + receiver.normal);
+  const float distance_squared = length_squared(offset) - square(dot(offset, grain)) + height_weight * square(height);
+  return distance_squared / square(unit) + normal_weight * (1 - dot(normal, receiver.normal));
+}
+
 template <class Visit>
 void IndirectLight::for_each_near(const Receiver& receiver, const Visit& visit) const {
   bool going = true;
@@ -82,40 +98,67 @@ void IndirectLight::for_each_near(const Receiver& receiver, const Visit& visit) 
     layer->tree.search([&](const Box& box) { return box.contains(receiver.origin); },
                        [&](Index k) {
                          const Place& place = layer->places[k];
-                         const float apart = separation(place.origin, place.spacing, place.normal, receiver);
+                         const float apart = place.separation(receiver, place.spacing);
                          return going = apart >= square(reach_in_spacings) || visit(layer->rows[k], apart);
                        });
   }
 }
 
-IndirectLight::Row IndirectLight::gather_row(const Site& site, float coarseness, std::uint64_t seed) const {
+float IndirectLight::spacing_for(const Site& site, float bend) const {
+  // This gives the least error over all pixels for a given number of rows.
+  const float ideal = spacing_scale / std::sqrt(site.pixel * std::sqrt(bend));
+  return accuracy_.spacing * site.pixel * std::clamp(ideal, closest_pixels, farthest_pixels);
+}
+
+IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, std::uint64_t seed) const {
   const auto outlook = radiosity_.outlook(site.cluster, site.receiver.origin);
   const auto visible_light = [&](float gathered) {
     return gathered + std::min(outlook ? outlook->direct : 0, direct_credit * gathered) + site.floor;
   };
   const float spread = outlook ? outlook->spread / visible_light(outlook->gathered) : usual_spread;
   // Stratified noise falls about as the side of the grid to the power 4/3.
-  const float wanted = accuracy_.rays ? std::sqrt(float(*accuracy_.rays)) : std::pow(spread / (accuracy_.noise * coarseness), 0.75F);
-  const float fewest = accuracy_.rays || coarseness > 2 ? 1 : 2;
-  const int side = 4 * int(std::clamp(std::round(wanted / 4), fewest, 32.F));
-
-  const float closest = closest_pixels * site.pixel * accuracy_.spacing;
-  const Gathered gathered = gather(radiosity_, site.receiver, side, closest, seed);
-  // The spacing that gives the least error over all pixels for a given number of rows.
-  const float bend = gathered.curvature / visible_light(sum(gathered.irradiance));
-  const float ideal = tune("spacing", 2.5F) * accuracy_.spacing * std::sqrt(site.pixel / std::sqrt(bend + 1e-30F));
-  const float spacing = std::clamp(ideal, closest, farthest_pixels * site.pixel * accuracy_.spacing);
-  return {{site.receiver.origin, spacing, site.receiver.normal, gathered.clearance}, site.pixel, gathered.irradiance, gathered.turning};
+  const auto side_for = [&](float area) {
+    const float pixels = std::min(area / square(site.pixel), site.most_pixels);
+    const float noise = accuracy_.noise * std::pow(reference_pixels / pixels, noise_exponent);
+    const float wanted = accuracy_.rays ? std::sqrt(float(*accuracy_.rays)) : std::pow(spread / noise, 0.75F);
+    return 4 * int(std::clamp(std::round(wanted / 4), 1.F, 40.F));
+  };
+  const auto gather_at = [&](int side) {
+    const Gathered gathered = gather(radiosity_, site.receiver, side, spacing_for(site, infinity), hash_of(seed, side));
+    const float bend = gathered.curvature / visible_light(sum(gathered.irradiance)) + closeness_bend * gathered.closeness;
+    const float spacing = std::min(spacing_for(site, bend), farthest);
+    const float stretch = std::max(std::min(gathered.stretch, longest_stretched * spacing_for(site, 0) / spacing), 1.F);
+    const Place place{site.receiver.origin, spacing, site.receiver.normal, gathered.clearance, gathered.grain * std::sqrt(1 - 1 / square(stretch))};
+    return Row{place, site.pixel, gathered.irradiance, gathered.turning, std::pow(float(side), tune("sexp", 1))};
+  };
+  // A row deserves rays by how many pixels it will serve, which a cheap one tells.
+  const int most = side_for(3 * square(farthest));
+  if (most <= 3 * pilot_side / 2 || accuracy_.rays) return gather_at(most);
+  const Place pilot = gather_at(pilot_side).place;
+  return gather_at(side_for(square(pilot.spacing) * pilot.stretch()));
 }
 
-Rgb IndirectLight::gather_alone(const Site& site, std::uint64_t seed) const { return gather_row(site, 3, seed).irradiance; }
+Rgb IndirectLight::gather_alone(const Site& site, std::uint64_t seed) const {
+  const auto rays = Index(std::max(lone_rays_per_pixel * site.most_pixels, 2.F));
+  if (rays >= packet_size) return gather_row(site, spacing_for(site, 0), seed).irradiance;
+  Random random(seed, 23);
+  Rgb total(0);
+  for (Index k = 0; k < rays; ++k) total += radiosity_.arriving_at(site.receiver, even_point(k, seed), random);
+  return total / float(rays);
+}
 
-bool IndirectLight::is_covered(const Site& site, float reach) const {
+float IndirectLight::felt_spacing(const Site& site, std::uint64_t seed) const {
+  const float closeness = feel_closeness(radiosity_.sources.tracer, site.receiver, spacing_for(site, infinity), feeling_pixels * site.pixel, seed);
+  return spacing_for(site, closeness_bend * closeness);
+}
+
+bool IndirectLight::is_covered(const Site& site, float reach, float farthest) const {
   bool covered = false;
   for_each_near(site.receiver, [&](const Row& row, float apart) {
+    const Place& place = row.place;
     // A row that was made for a more distant view covers less for this one.
     if (apart * std::max(row.pixel / site.pixel, 1.F) > square(reach)) return true;
-    const Place& place = row.place;
+    if (farthest < place.spacing && place.separation(site.receiver, farthest) > 1) return true;
     covered = is_clear(place.origin, place.clearance, site.receiver) ||
               !radiosity_.sources.tracer.blocked(line_of_sight(place.origin, place.normal, site.receiver));
     return !covered;
@@ -134,7 +177,7 @@ void IndirectLight::add(std::vector<Row> rows) {
   for (const Row& row : rows) {
     const Place& place = row.place;
     // Wide along the surface, and as high as a curved surface within reach can bend away.
-    const Vec3 half = reach_in_spacings * place.spacing * sqrt(max(1.F - 0.8F * place.normal * place.normal, 0.F));
+    const Vec3 half = reach_in_spacings * place.spacing * sqrt(1.F - 0.8F * place.normal * place.normal + square(place.stretch()) * place.grain * place.grain);
     boxes.push_back({place.origin - half, place.origin + half});
   }
   Layer& layer = layers_.emplace_back();
@@ -162,9 +205,10 @@ void IndirectLight::cover(std::size_t count, const std::function<Site(std::size_
     ++rounds_;
     const auto made = parallel_collect<std::pair<Row, Index>>(sites.size(), 32, [&](std::size_t k, auto& rows) {
       Site place = site(sites[k]);
-      if (hurried) place.pixel *= 16;
-      if (!is_covered(place, minor || hurried ? 1.4F : 1))
-        rows.emplace_back(gather_row(place, hurried ? 6 : (minor ? tune("minor", 1.8F) : 1), hash_of(rounds_, k)), sites[k]);
+      if (hurried) std::tie(place.pixel, place.most_pixels) = std::pair(4 * place.pixel, 0.1F);
+      const std::uint64_t seed = hash_of(rounds_, k);
+      const float farthest = hurried ? spacing_for(place, 0) : felt_spacing(place, seed);
+      if (!is_covered(place, minor || hurried ? tune("mreach", 1.15F) : 1, farthest)) rows.emplace_back(gather_row(place, farthest, seed), sites[k]);
     });
     std::vector<Row> rows;
     for (const auto& [row, index] : made) {
@@ -193,7 +237,7 @@ std::optional<Rgb> IndirectLight::irradiance(const Receiver& receiver) const {
   const auto use = [&](const Row& row, float closeness) {
     const Rgb turned = row.irradiance + row.turning * (receiver.normal - row.place.normal);
     const float relative = finest / row.place.spacing;
-    fit.add(frame.flatten(row.place.origin - receiver.origin) / finest, max(turned, 0.3F * row.irradiance), closeness * square(square(relative)), 1 / relative);
+    fit.add(frame.flatten(row.place.origin - receiver.origin) / finest, max(turned, 0.3F * row.irradiance), closeness * std::pow(relative, tune("wexp", 2)) * row.confidence, 1 / relative);
     support += closeness;
   };
   std::array<Ray, packet_size> rays;

@@ -11,6 +11,7 @@ struct Site {
   Index cluster;
   float pixel;  // The length that a pixel covers there.
   float floor;  // Irradiance, summed over R, G and B, that is too dim to see there.
+  float most_pixels = infinity;  // That a row there can serve.
 };
 
 struct IndirectAccuracy {
@@ -44,12 +45,18 @@ class IndirectLight {
     float spacing;
     Vec3 normal;
     float clearance;
+    Vec3 grain;  // Distance along it counts for less, by its length squared.
+
+    float stretch() const { return 1 / std::sqrt(1 - length_squared(grain)); }
+    /// The distance in lengths of `unit`, squared.
+    float separation(const Receiver& receiver, float unit) const;
   };
   struct Row {
     Place place;
     float pixel;
     Rgb irradiance;
     glm::mat3 turning;
+    float confidence;
   };
   struct Layer {
     std::vector<Row> rows;
@@ -57,8 +64,10 @@ class IndirectLight {
     BoxTree tree;
   };
 
-  Row gather_row(const Site& site, float coarseness, std::uint64_t seed) const;
-  bool is_covered(const Site& site, float reach) const;
+  Row gather_row(const Site& site, float farthest, std::uint64_t seed) const;
+  float felt_spacing(const Site& site, std::uint64_t seed) const;
+  float spacing_for(const Site& site, float bend) const;
+  bool is_covered(const Site& site, float reach, float farthest) const;
   void add(std::vector<Row> rows);
   template <class Visit>
   void for_each_near(const Receiver& receiver, const Visit& visit) const;

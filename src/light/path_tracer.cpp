@@ -18,7 +18,7 @@ Rgb trace_irradiance(const Sources& sources, Receiver receiver, Vec2 u, Random& 
   Rgb weight(1);
   for (;; u = random.next2()) {
     total += weight * sources.estimate(receiver, random.next(), u);
-    const Ray ray{receiver.origin, Frame(receiver.normal).cosine_direction(u)};
+    const Ray ray = bounce(receiver, u);
     const Hit hit = tracer.intersect(ray);
     weight *= tracer.transmittance(ray, hit.distance);
     if (!hit) return total + weight * pi * tracer.scene.sky.gathered_radiance(ray.direction);

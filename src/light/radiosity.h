@@ -8,10 +8,16 @@ namespace lambent {
 class Radiosity {
  public:
   /// With `reflects` false, no surface reflects: only the sky is gathered.
-  Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const Rgb> irradiance, bool reflects = true);
+  Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const float> areas, std::span<const Rgb> irradiance, bool reflects);
 
   /// Pi times the radiance that a ray receives from the sky or by reflection. Emission counts as direct light.
   Rgb arriving(const Ray& ray, const Hit& hit, Random& random) const;
+
+  /// The same for the ray that `u` picks from the receiver's hemisphere.
+  Rgb arriving_at(const Receiver& receiver, Vec2 u, Random& random) const {
+    const Ray ray = bounce(receiver, u);
+    return arriving(ray, sources.tracer.intersect(ray), random);
+  }
 
   /// What is typical of a cell, summed over R, G and B.
   struct Outlook {
@@ -27,7 +33,11 @@ class Radiosity {
  private:
   const Cells& cells_;
   bool reflects_;
-  std::vector<Rgb> irradiance_;  // Negative in cells with too few rays to be trusted.
+  struct Glow {
+    Rgb irradiance;
+    float trusted_from;  // A ray shorter than this would see the cell's grain, and goes on as a path.
+  };
+  std::vector<Glow> glows_;
   std::vector<Outlook> outlooks_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sampling.h"
 #include "trace/tracer.h"
 
 namespace lambent {
@@ -21,6 +22,9 @@ Vec3 shading_normal(const Scene& scene, const std::array<Index, 2>& polygons, in
 
 Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons, int side, Vec3 position, float clearance);
 Receiver receiver_at(const Tracer& tracer, const Hit& hit);
+
+/// A ray into the hemisphere, by the cosine law if `u` is uniform.
+inline Ray bounce(const Receiver& receiver, Vec2 u) { return {receiver.origin, Frame(receiver.normal).cosine_direction(u)}; }
 
 inline Index polygon_at(const Tracer& tracer, const Hit& hit) {
   return tracer.surface.triangles[hit.triangle].polygons[hit.side];

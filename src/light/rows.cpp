@@ -14,7 +14,7 @@ constexpr std::size_t walks_at_once = 16384;
 constexpr Index fewest_rays = 2;
 constexpr int longest_walk = 64;
 
-Ray bounce(const Receiver& receiver, Vec2 u) { return {receiver.origin, Frame(receiver.normal).cosine_direction(u)}; }
+
 
 Hit first_step(const Tracer& tracer, const Hit& start, Random& random) {
   return tracer.intersect(bounce(receiver_at(tracer, start), random.next2()));

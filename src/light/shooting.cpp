@@ -15,7 +15,7 @@ constexpr int most_steps = 2000;
 
 }  // namespace
 
-Shooting::Shooting(const Rows& rows, std::vector<float> areas) : irradiance(rows.sums.size()), rows_(rows), areas_(std::move(areas)) {
+Shooting::Shooting(const Rows& rows, std::span<const float> areas) : irradiance(rows.sums.size()), rows_(rows), areas_(areas) {
   for (std::size_t cell = 0; cell < irradiance.size(); ++cell) {
     const RowSums& sums = rows.sums[cell];
     irradiance[cell] = (sums.direct + sums.sky) / float(std::max<Index>(sums.rays, 1));

@@ -9,7 +9,7 @@ namespace lambent {
 /// (Bekaert's stochastic Jacobi iteration, with the rays kept, so that a bright room needs no more of them).
 class Shooting {
  public:
-  Shooting(const Rows& rows, std::vector<float> areas);
+  Shooting(const Rows& rows, std::span<const float> areas);
 
   /// Shoots one more bounce. Once the light still unshot is within `tolerance` of the total, or is decaying at a steady
   /// rate, adds the rest of its geometric series and returns false. Throws `Error` if the light never dies away.
@@ -22,7 +22,7 @@ class Shooting {
 
  private:
   const Rows& rows_;
-  std::vector<float> areas_;
+  std::span<const float> areas_;
   std::vector<Rgb> unshot_;
   double decay_ = 0;
   int steps_ = 0;

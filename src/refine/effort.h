@@ -19,7 +19,7 @@ struct Effort {
   float row_scale;  // On the number of rays in the cells' rows.
   float unshot_tolerance;
   IndirectAccuracy indirect;
-  Index most_shadow_rays;
+  
   float split_tolerance;
 };
 

@@ -9,7 +9,7 @@
 namespace lambent {
 namespace {
 
-const std::size_t point_count = tune("points", 320);
+const std::size_t point_count = tune("points", 480);
 constexpr int pilot_side = 5;
 // Noise of this share of the target at each point still leaves the mean over all points well known.
 constexpr double noise_share = 0.45;

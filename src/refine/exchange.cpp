@@ -7,9 +7,9 @@ namespace {
 
 // At a fineness of 1: the rays for the simplest scene, and for each cluster that is seen.
 const float fewest_rays = tune("rowbase", 250000);
-const float rays_per_cluster = tune("rowcluster", 120);
+const float rays_per_cluster = tune("rowcluster", 500);
 // Fewer rays in a cell would show its noise in the corner beside it, and more would blur the light.
-const float rays_per_cell = tune("cellrays", 300);
+const float rays_per_cell = tune("cellrays", 150);
 constexpr float visits_per_cell = 16;
 // An image of fewer pixels than this needs fewer rays.
 constexpr float full_image_pixels = 500000;
@@ -42,6 +42,7 @@ Exchange::Exchange(const Stage& stage, const Effort& effort, Budget& budget)
     : stage(stage),
       ray_count(rays_wanted(stage, effort, budget)),
       cells(make_cells(stage, effort, ray_count)),
+ areas(cells.areas(stage.triangles.surface)),
       rows(sample_rows(stage.sources, cells, from_glimpses(stage), ray_count,
                        [&](float done) { return budget.report("form factors", 0.1 + 0.15 * done); })) {
   TRACE("rows %zu, cells %u of clusters %u", ray_count, cells.count(), stage.regions.cluster_count);

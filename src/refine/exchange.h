@@ -11,11 +11,12 @@ namespace lambent {
 struct Exchange {
   Exchange(const Stage& stage, const Effort& effort, Budget& budget);
 
-  Shooting start_shooting() const { return {rows, cells.areas(stage.triangles.surface)}; }
+  
 
   const Stage& stage;
   std::size_t ray_count;
   Cells cells;
+  std::vector<float> areas;
   Rows rows;
 };
 

@@ -9,6 +9,8 @@ namespace {
 constexpr float prior_glimpses = 2;
 // The share of the greatest possible density that is expected of a face about which nothing else is known.
 constexpr float usual_exposure = 0.25F;
+// A face that found no viewer may still show a corner.
+constexpr float hidden_exposure = 0.02F;
 // Several views of one place are served by much the same mesh as one.
 constexpr float most_exposure = 2;
 // A face this many pixels across may show at a corner while its centre is hidden.
@@ -40,7 +42,7 @@ bool sees_a_viewer(const Stage& stage, const Mesh& mesh, Index face, std::span<c
     for (const Projection& view : views)
       if (!stage.tracer.blocked({from.origin, view.position - from.origin, 1})) return true;
     if (!views.empty()) continue;
-    const Hit hit = stage.tracer.intersect({from.origin, Frame(from.normal).cosine_direction(random.next2())});
+    const Hit hit = stage.tracer.intersect(bounce(from, random.next2()));
     if (!hit || is_seen(stage.face_at(hit))) return true;
   }
   return false;
@@ -94,10 +96,12 @@ Importance::Importance(const Stage& stage, const Mesh& mesh)
 
   // Glimpses miss a shell that shows only through a chink, so each face of an unseen one looks for a viewer itself.
   std::vector<bool> is_open(regions.shell_count);
+  std::vector<std::uint8_t> is_hidden(faces.size());
   const auto opened = parallel_collect<Index>(faces.size(), 1024, [&](Index face, auto& found) {
     const Index shell = regions.shell[face];
-    if (faces[face].area > 0 && shells[shell].pixels == 0 && (found.empty() || found.back() != shell) && sees_a_viewer(stage, mesh, face, views, [&](Index other) { return shells[regions.shell[other]].pixels > 0; }))
-      found.push_back(shell);
+    if (faces[face].area == 0 || faces[face].pixels > 0 || (views.empty() && shells[shell].pixels > 0)) return;
+    is_hidden[face] = std::uint8_t(! sees_a_viewer(stage, mesh, face, views, [&](Index other) { return shells[regions.shell[other]].pixels > 0; }));
+    if (is_hidden[face] == 0 && shells[shell].pixels == 0) found.push_back(shell);
   });
   for (const Index shell : opened) is_open[shell] = true;
 
@@ -110,6 +114,7 @@ Importance::Importance(const Stage& stage, const Mesh& mesh)
     const float greatest = own.most_pixels / own.area;
     const float of_shell = std::min(blend(shell.pixels, shell.most_pixels, usual_exposure), 1.F) * greatest;
     density[face] = std::min(blend(own.pixels, own.area, blend(cluster.pixels, cluster.area, of_shell)), most_exposure * greatest);
+    if (is_hidden[face] != 0) density[face] *= hidden_exposure;
   });
 }
 

@@ -11,6 +11,10 @@ namespace {
 // Light below a tenth of what the dimmer parts of the views show is lost in the picture.
 constexpr float floor_share = 0.1F;
 constexpr float dim_quantile = 0.25F;
+// A vertex that colours fewer pixels makes do with the rows that there are.
+const float fewest_row_pixels = tune("rowpx", 1);
+// Rows in hidden places must not reach so far that they colour what is seen.
+constexpr float most_pixel_stretch = 3;
 constexpr std::size_t queries_between_reports = 65536;
 
 float dim_radiance(const Stage& stage, const Radiosity& radiosity) {
@@ -24,9 +28,9 @@ float dim_radiance(const Stage& stage, const Radiosity& radiosity) {
     Rgb irradiance(0);
     for (Index r = 0; r < rays; ++r) {
       const Vec2 u = random.next2();
-      const Ray ray{receiver.origin, Frame(receiver.normal).cosine_direction(u)};
+      
       irradiance += stage.sources.estimate(receiver, random.next(), u);
-      irradiance += radiosity.arriving(ray, stage.tracer.intersect(ray), random);
+      irradiance += radiosity.arriving_at(receiver, u, random);
     }
     const float radiance = dot(stage.scene.material_of(polygon_at(stage.tracer, hit)).reflectance, irradiance) / (pi * rays);
     if (radiance > 0) found.push_back(radiance);
@@ -44,7 +48,7 @@ LightField::LightField(const Exchange& exchange, std::span<const Rgb> cell_irrad
     : stage_(exchange.stage),
       effort_(effort),
       budget_(budget),
-      radiosity_(stage_.sources, exchange.cells, exchange.rows, cell_irradiance, reflects),
+      radiosity_(stage_.sources, exchange.cells, exchange.rows, exchange.areas, cell_irradiance, reflects),
       indirect_(radiosity_, effort.indirect),
       floor_radiance_(floor_share * dim_radiance(stage_, radiosity_) + 1e-20F) {
   const auto site = [&](std::size_t k) {
@@ -59,38 +63,29 @@ LightField::LightField(const Exchange& exchange, std::span<const Rgb> cell_irrad
 Site LightField::site_of(const Query& query) const {
   const int side = int(query.piece_face % 2);
   return {receiver_at(stage_.tracer, query.polygons, side, query.position, stage_.clearances[query.piece_face / 2]),
-          stage_.regions.cluster[query.piece_face], 1 / std::sqrt(query.density), floor(query.polygons[side])};
+          stage_.regions.cluster[query.piece_face], std::min(1 / std::sqrt(query.density), most_pixel_stretch * stage_.survey.viewing.pixel_size(query.position)), floor(query.polygons[side]), tune("minor", 20) * query.pixels};
 }
 
 void LightField::evaluate(const std::function<Query(std::size_t)>& query, std::span<Rgb> irradiance) {
-  const auto complete = [&](const Query& asked, const Site& site, Rgb indirect) {
-    const float noise = budget_.stopped() ? 1 : effort_.direct_noise(asked.pixels);
-    const DirectAccuracy accuracy{noise, sum(indirect) + site.floor, effort_.most_shadow_rays};
-    return indirect + direct_irradiance(stage_.sources, site.receiver, accuracy, tune("seeded", 1) > 0 ? seed_of(asked.position) : 0);
-  };
-  std::vector<Index> far_from_rows;
+  const auto keep_going = [&](float) { return budget_.report("lighting the mesh", 0); };
+  // Glimpses pass over narrow crevices, but the mesh has vertices in them.
+  const auto seen = parallel_collect<Index>(irradiance.size(), 2048, [&](Index k, auto& found) {
+    if (query(k).pixels * effort_.fineness > fewest_row_pixels) found.push_back(k);
+  });
+  indirect_.cover(seen.size(), [&](std::size_t k) { return site_of(query(seen[k])); }, true, keep_going);
+  if (irradiance.size() > 50000) TRACE("  %zu queries, %zu seen, rays %.1fM", irradiance.size(), seen.size(), stage_.tracer.rays_traced() / 1e6);
   for (std::size_t first = 0; first < irradiance.size(); first += queries_between_reports) {
-    budget_.report("lighting the mesh", 0);
-    const auto missed = parallel_collect<Index>(std::min(queries_between_reports, irradiance.size() - first), 64, [&](std::size_t k, auto& found) {
+    const bool hurried = !keep_going(0);
+    parallel_for(std::min(queries_between_reports, irradiance.size() - first), 64, [&](std::size_t k) {
       const Query asked = query(first + k);
       const Site site = site_of(asked);
-      if (const auto indirect = indirect_.irradiance(site.receiver)) {
-        irradiance[first + k] = complete(asked, site, *indirect);
-      } else {
-        found.push_back(Index(first + k));
-      }
+      const std::uint64_t seed = seed_of(asked.position);
+      const std::optional<Rgb> shared = indirect_.irradiance(site.receiver);
+      const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed);
+      const DirectAccuracy accuracy{hurried ? 1 : effort_.direct_noise(asked.pixels), sum(indirect) + site.floor};
+      irradiance[first + k] = indirect + direct_irradiance(stage_.sources, site.receiver, accuracy, seed);
     });
-    far_from_rows.insert(far_from_rows.end(), missed.begin(), missed.end());
   }
-  TRACE("  %zu queries, %zu missed, rays %.1fM", irradiance.size(), far_from_rows.size(), stage_.tracer.rays_traced() / 1e6);
-  indirect_.cover(far_from_rows.size(), [&](std::size_t k) { return site_of(query(far_from_rows[k])); }, true,
-                  [&](float) { return budget_.report("lighting the mesh", 0); });
-  parallel_for(far_from_rows.size(), 32, [&](std::size_t k) {
-    const Query asked = query(far_from_rows[k]);
-    const Site site = site_of(asked);
-    const auto indirect = indirect_.irradiance(site.receiver);
-    irradiance[far_from_rows[k]] = complete(asked, site, indirect ? *indirect : indirect_.gather_alone(site, seed_of(asked.position)));
-  });
 }
 
 }  // namespace lambent

@@ -95,7 +95,7 @@ class Solver {
     timed(stats_.solve_seconds, [&] {
       field_.reset();
       exchange_.emplace(*stage_, effort, budget_);
-      Shooting shooting = exchange_->start_shooting();
+      Shooting shooting(exchange_->rows, exchange_->areas);
       const bool shows_bounces = observers_.bounce && stats_.passes == 0;
       if (shows_bounces) show_bounce(0, shooting.irradiance, shooting);
       for (int bounces = 1, next_shown = 1;; ++bounces) {

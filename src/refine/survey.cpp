@@ -49,7 +49,7 @@ float typical_surface_distance(const Tracer& tracer, float fallback) {
   std::vector<float> distances;
   for (Index k = 0; k < rays; ++k) {
     const Receiver from = spread_point(tracer, k, rays);
-    if (const Hit hit = tracer.intersect({from.origin, Frame(from.normal).cosine_direction(Random(k, 31).next2())}))
+    if (const Hit hit = tracer.intersect(bounce(from, Random(k, 31).next2())))
       distances.push_back(hit.distance);
   }
   if (distances.size() < rays / 50) return fallback;

@@ -13,6 +13,8 @@ constexpr float same_normal = 0.99966F;
 constexpr float inset_pixels = 0.2F;
 constexpr float contact_inset_pixels = 0.5F;
 constexpr float most_inset_pixels = 3;
+// A walker can come close to anything, so no vertex counts for less than this.
+constexpr float walker_pixels = 0.8F;
 constexpr std::size_t elements_at_once = 65536;
 
 }  // namespace
@@ -54,7 +56,8 @@ Query VertexLight::query_for(Index face, Index vertex) const {
   const float width = outline.area() / outline.diameter();
   const float clear_of_edges = 6 * stage_.clearances[pieces_[face / 2]] / width;
   const float inset = std::clamp(clear_of_edges, (mesh_.on_contact[vertex] ? contact_inset_pixels : inset_pixels) * pixel, most_inset_pixels * pixel);
-  return query_at(face, position + std::min(inset, 0.4F) * inward, outline.area() * importance_.density[face]);
+  const float pixels = outline.area() * importance_.density[face];
+  return query_at(face, position + std::min(inset, 0.4F) * inward, stage_.survey.viewpoints.empty() ? pixels : std::max(pixels, walker_pixels));
 }
 
 void VertexLight::light(std::span<const Index> elements, bool t_vertices, LightField& field) {

@@ -62,7 +62,7 @@ struct Lit {
 
   explicit Lit(const std::string& json) : scene(parse_scene(json, "test.json")) {}
 
-  float direct(Vec3 point) const { return direct_irradiance(sources, {point, {0, 1, 0}}, {0.001F, 0, 16384}, 1).x; }
+  float direct(Vec3 point) const { return direct_irradiance(sources, {point, {0, 1, 0}}, {0.0005F, 0}, 1).x; }
   float traced(Vec3 point) const { return trace_irradiance(sources, {point, {0, 1, 0}}, 100, Rgb(1), 1).mean.x; }
 };
 
@@ -97,7 +97,7 @@ TEST(DirectLight, APanelInManyPartsGivesTheLightOfTheWhole) {
 
 TEST(DirectLight, APanelEmitsOnlyFromItsFront) {
   const Lit lit(with_lamp(ceiling_tile(-1, 1, -1, 1, 1, "lamp")));
-  EXPECT_EQ(direct_irradiance(lit.sources, {{0, 2, 0}, {0, -1, 0}}, {0.01F, 0, 64}, 1), Rgb(0));
+  EXPECT_EQ(direct_irradiance(lit.sources, {{0, 2, 0}, {0, -1, 0}}, {0.01F, 0}, 1), Rgb(0));
 }
 
 TEST(DirectLight, PointAndSunFollowTheCosineLaw) {
