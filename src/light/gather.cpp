@@ -11,22 +11,23 @@ constexpr float lowest_cosine = 0.12F;
 // However parallel the surfaces nearby are, they are taken to face every way by this much, which bounds the stretch.
 const float least_facing = tune("facing", 0.003F);
 
-struct Stratum {
-  float brightness;
-  float closeness;
+/// A sixteenth of the hemisphere. Single rays are too noisy to find edges by.
+struct Sector {
+  float brightness = 0;
+  float closeness = 0;
 };
 
-/// Each step in brightness between neighbouring strata is an edge, which sweeps across the hemisphere as fast as the
+/// Each step in brightness between neighbouring sectors is an edge, which sweeps across the hemisphere as fast as the
 /// nearer surface does (Ward and Heckbert, "Irradiance Gradients", 1992).
-float curvature_of(const std::vector<Stratum>& strata, int side) {
+float curvature_of(const std::array<Sector, packet_size>& sectors) {
   const auto edge = [&](int a, int b) {
-    return std::abs(strata[a].brightness - strata[b].brightness) * std::max(strata[a].closeness, strata[b].closeness);
+    return std::abs(sectors[a].brightness - sectors[b].brightness) * std::max(sectors[a].closeness, sectors[b].closeness);
   };
   float total = 0;
-  for (int row = 0; row < side; ++row)
-    for (int column = 1; column < side; ++column)
-      total += edge(row * side + column, row * side + column - 1) + edge(column * side + row, (column - 1) * side + row);
-  return total / float(side);
+  for (int row = 0; row < tile; ++row)
+    for (int column = 1; column < tile; ++column)
+      total += edge(row * tile + column, row * tile + column - 1) + edge(column * tile + row, (column - 1) * tile + row);
+  return total / tile;
 }
 
 }  // namespace
@@ -38,7 +39,7 @@ Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, 
   Gathered result;
   const Tracer& tracer = radiosity.sources.tracer;
   Vec3 facings(0);  // The symmetric matrix xx, xy, yy of the normals met, weighted by closeness.
-  std::vector<Stratum> strata(std::size_t(side) * side);
+  std::array<Sector, packet_size> sectors;
   std::array<Ray, packet_size> rays;
   std::array<Hit, packet_size> hits;
   for (int first = 0; first < side * side / tile; first += tile) {
@@ -59,10 +60,12 @@ Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, 
         facings += share * closeness * Vec3(square(facing.x), facing.x * facing.y, square(facing.y));
       }
       result.clearance = std::min(result.clearance, hits[k].distance);
-      strata[stratum(k).y * side + stratum(k).x] = {sum(brought), closeness};
+      Sector& sector = sectors[stratum(k).y * tile / side * tile + stratum(k).x * tile / side];
+      sector.brightness += packet_size * share * sum(brought);
+      sector.closeness += packet_size * share * closeness;
     }
   }
-  result.curvature = curvature_of(strata, side);
+  result.curvature = curvature_of(sectors);
   const float mean = 0.5F * (facings.x + facings.z) + least_facing * result.closeness;
   const float half_gap = std::hypot(0.5F * (facings.x - facings.z), facings.y);
   if (half_gap > 0) {

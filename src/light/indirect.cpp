@@ -115,7 +115,9 @@ IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, s
   const auto visible_light = [&](float gathered) {
     return gathered + std::min(outlook ? outlook->direct : 0, direct_credit * gathered) + site.floor;
   };
-  const float spread = outlook ? outlook->spread / visible_light(outlook->gathered) : usual_spread;
+  float spread = outlook ? outlook->spread / visible_light(outlook->gathered) : usual_spread;
+  // Beside a wall, rays go on as paths and are noisier than the cell's.
+  if (farthest < spacing_for(site, 0)) spread = std::max(spread, tune("cspread", 0.8F));
   // Stratified noise falls about as the side of the grid to the power 4/3.
   const auto side_for = [&](float area) {
     const float pixels = std::min(area / square(site.pixel), site.most_pixels);

@@ -42,8 +42,10 @@ Receiver receiver_at(const Tracer& tracer, const Hit& hit) {
   // Keeps a hit on a triangle's very edge out of the plane of the wall that meets it there.
   constexpr float inset = 1e-4F;
   const Vec2 weights = Vec2(hit.u, hit.v) * (1 - 3 * inset) + inset;
-  return receiver_at(tracer, tracer.surface.triangles[hit.triangle].polygons, hit.side,
+  Receiver receiver = receiver_at(tracer, tracer.surface.triangles[hit.triangle].polygons, hit.side,
                      a + weights.x * (b - a) + weights.y * (c - a), clearance_for(max_component(max(max(abs(a), abs(b)), abs(c)))));
+  receiver.face = 2 * hit.triangle + hit.side;
+  return receiver;
 }
 
 Rgb emission_at(const Tracer& tracer, const Hit& hit) {

@@ -12,6 +12,7 @@ struct Receiver {
   /// From the facet out to the curved surface that its normals describe. Grazing shadow rays start there, so that the
   /// terminator shows no facets (Hanika, "Hacking the Shadow Terminator", 2021).
   Vec3 lift{0};
+  Index face = no_index;  // 2 * triangle + side, if a ray found it.
 };
 
 /// How far a ray must start from a surface whose coordinates reach this size.

@@ -1,6 +1,7 @@
 #include "light/sources.h"
 
 #include "core/box_tree.h"
+#include "core/parallel.h"
 #include "light/form_factor.h"
 #include "scene/appearance.h"
 
@@ -12,6 +13,8 @@ constexpr float minor_share = 0.012F;
 // So is one that looks smaller than this many radians, however bright: its lights cast much the same shadows.
 constexpr float compact_angle = 0.06F;
 constexpr std::size_t most_tree_choices = 40;
+// The rest of a choice ignores them, in case a part of the cluster sees what the tries did not.
+constexpr float trust_in_sightings = 0.85F;
 // Below this cosine, a shadow ray starts from the curved surface.
 constexpr float grazing_cosine = 0.4F;
 
@@ -60,6 +63,31 @@ Sources::Sources(const Tracer& tracer) : tracer(tracer), emitters_(find_emitters
       node.aim = node.aimed * emitter.normal;
     } else {
       node.scattered = mean_intensity(scene.point_lights[node.light - emitters_.size()]);
+    }
+  }
+}
+
+void Sources::learn_visibility(std::span<const Index> clusters, std::size_t count, const std::function<Hit(std::size_t)>& hit_at) {
+  if (nodes_.size() < 2) return;
+  struct Try {
+    Index face, leaf;
+    bool seen;
+  };
+  const auto tries = parallel_collect<Try>(count, 256, [&](std::size_t k, auto& found) {
+    const Hit hit = hit_at(k);
+    if (!hit) return;
+    const Receiver receiver = receiver_at(tracer, hit);
+    Random random(k, 14);
+    Index leaf = 0;
+    if (descend(leaf, receiver, random.next()) == 0) return;
+    const LightSample light = sample_light(leaf, receiver, random.next2(), false);
+    found.push_back({receiver.face, leaf, sum(light.irradiance) > 0 && !tracer.blocked(light.ray)});
+  });
+  sightings_ = Sightings(clusters, 2 * tries.size());
+  for (const auto& [face, leaf, seen] : tries) {
+    for (Index node = 0; node != leaf;) {
+      node = leaf < nodes_[node].second ? node + 1 : nodes_[node].second;
+      sightings_.record(face, node, seen);
     }
   }
 }
@@ -145,9 +173,13 @@ float Sources::descend(Index& node, const Receiver& receiver, float pick) const 
   float probability = 1;
   while (nodes_[node].light == no_index) {
     const float first = importance(node + 1, receiver);
-    const float both = first + importance(nodes_[node].second, receiver);
-    if (!(both > 0)) return 0;
-    const float share = first / both;
+    const float second = importance(nodes_[node].second, receiver);
+    if (!(first + second > 0)) return 0;
+    float share = first / (first + second);
+    if (sightings_.knows(receiver.face)) {
+      const float seen = first * sightings_.visibility(receiver.face, node + 1);
+      share = glm::mix(share, seen / (seen + second * sightings_.visibility(receiver.face, nodes_[node].second)), trust_in_sightings);
+    }
     const bool takes_first = pick < share;
     node = takes_first ? node + 1 : nodes_[node].second;
     pick = std::min(takes_first ? pick / share : (pick - share) / (1 - share), 1 - 1e-7F);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
+
 #include "core/sampling.h"
 #include "light/emitter.h"
 #include "light/receiver.h"
+#include "light/sightings.h"
 
 namespace lambent {
 
@@ -16,6 +19,10 @@ struct LightSample {
 class Sources {
  public:
   explicit Sources(const Tracer& tracer);
+
+  /// Tries the lights from these hits, so that later samples favour those that are not hidden. The clusters, one for
+  /// each side of each triangle, must outlive it.
+  void learn_visibility(std::span<const Index> clusters, std::size_t count, const std::function<Hit(std::size_t)>& hit_at);
 
   struct Choice {
     Index source;
@@ -62,6 +69,7 @@ class Sources {
 
   std::vector<Emitter> emitters_;
   std::vector<Node> nodes_;
+  Sightings sightings_;
 };
 
 }  // namespace lambent

@@ -35,11 +35,7 @@ Index stop_on(Mesh& mesh, const Edge& edge, float along, float snap) {
     if (dot(offset, last - first) < 0) before = stop;
     if (length_squared(offset) <= nearest_distance) std::tie(nearest, nearest_distance) = std::pair(stop, length_squared(offset));
   });
-  if (nearest != no_index) return nearest;
-  const Index after = mesh.stops[before].next;
-  const bool contact = mesh.on_contact[mesh.stops[before].vertex] && mesh.on_contact[mesh.stops[after].vertex];
-  mesh.stops.push_back({mesh.add_vertex(target, contact), after});
-  return mesh.stops[before].next = Index(mesh.stops.size() - 1);
+  return nearest != no_index ? nearest : insert_stop(mesh, before, target);
 }
 
 /// The side's two parts, in its own direction.
@@ -232,9 +228,11 @@ Children split_between(Mesh& mesh, Index element, BorderPoint from, BorderPoint 
   return brood.children();
 }
 
-Index vertex_on_edge(Mesh& mesh, Index element, BorderPoint point, float snap) {
-  const Edge edge = mesh.elements[element].edges[point.edge];
-  return mesh.stops[stop_on(mesh, edge, point.along, snap)].vertex;
+Index insert_stop(Mesh& mesh, Index before, Vec3 position) {
+  const Index after = mesh.stops[before].next;
+  const bool contact = mesh.on_contact[mesh.stops[before].vertex] && mesh.on_contact[mesh.stops[after].vertex];
+  mesh.stops.push_back({mesh.add_vertex(position, contact), after});
+  return mesh.stops[before].next = Index(mesh.stops.size() - 1);
 }
 
 bool can_split(const Outline& outline) {

@@ -32,8 +32,8 @@ Children split_by_shape(Mesh& mesh, Index element);
 /// Cuts between two points that share no edge, reusing any vertex within `snap` of either.
 Children split_between(Mesh& mesh, Index element, BorderPoint from, BorderPoint to, float snap, bool contact);
 
-/// The vertex within `snap` of the point on the edge, made if there is none. The element itself is not split.
-Index vertex_on_edge(Mesh& mesh, Index element, BorderPoint point, float snap);
+/// Adds a vertex to a line, between the stop `before` and the next, and returns its stop. No element is split.
+Index insert_stop(Mesh& mesh, Index before, Vec3 position);
 
 /// Whether single precision can still tell the children's corners apart.
 bool can_split(const Outline& outline);

@@ -20,10 +20,11 @@ class EarClipper {
   }
 
   float merit(Index a, Index c, float quality) const {
-    constexpr float contrast_weight = 12;  // A diagonal across a tenth of the light loses to one half as well shaped.
+    constexpr float contrast_weight = 10;  // A diagonal whose ends differ by 8% counts as half as well shaped.
     if ((border_[a].edges & border_[c].edges) != 0) return -1;
     if (shades_.empty()) return quality;
-    return quality / (1 + contrast_weight * std::abs(shades_[a] - shades_[c]) / (shades_[a] + shades_[c] + 1e-30F));
+    const float contrast = std::abs(shades_[a] - shades_[c]) / (shades_[a] + shades_[c] + 1e-30F);
+    return quality / square(1 + contrast_weight * contrast);
   }
 
   void clip_quad(const std::array<Index, 4>& quad, std::vector<std::array<Index, 3>>& triangles) const {

@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "core/tune.h"
 #include "refine/assemble.h"
+#include "refine/shadow_edges.h"
 
 namespace lambent {
 namespace {
@@ -13,7 +14,7 @@ constexpr double gradient_tolerance = 0.05;
 }  // namespace
 
 AdaptiveMesh::AdaptiveMesh(const Stage& stage, Mesh pieces, const SolveSettings& settings)
-    : settings_(settings), mesh_(std::move(pieces)), importance_(stage, mesh_), light_(stage, mesh_, importance_) {
+    : stage_(stage), settings_(settings), mesh_(std::move(pieces)), importance_(stage, mesh_), light_(stage, mesh_, importance_) {
   TRACE("importance");
   if (settings.split == SplitRule::interpolation) errors_.emplace(stage, mesh_, importance_, light_);
 }
@@ -55,14 +56,35 @@ std::size_t AdaptiveMesh::pass(const Effort& effort, std::size_t most_elements) 
   }
   importance_.follow(splits, mesh_);
   light_.follow(splits);
-  light_.light(children, false, *field_);
+  light_.light_corners(children, *field_);
   if (errors_) errors_->follow(splits, *field_);
   TRACE("pass split %zu, elements %zu", chosen.size(), mesh_.elements.size());
   return chosen.size();
 }
 
+void AdaptiveMesh::straighten_shadows() {
+  if (stage_.scene.suns.empty() && stage_.scene.point_lights.empty()) return;
+  if (!errors_ || settings_.keep_t_vertices || is_full_) return;
+  light_.light_t_vertices(*field_);
+  TRACE("pin %zu", mesh_.positions.size());
+  pin_shadow_edges(mesh_, stage_, importance_, light_, *field_);
+  TRACE("pinned %zu", mesh_.positions.size());
+}
+
+std::vector<float> AdaptiveMesh::proneness() const {
+  constexpr float hard_pixels = 16;  // An element of this many pixels errs about three times as much as a large one.
+  constexpr float most = 12;
+  std::vector<float> result(importance_.glimpses.size());
+  parallel_for(result.size(), 4096, [&](Index k) {
+    const Index face = importance_.glimpses[k].face;
+    result[k] = std::min(1 + 2 * std::sqrt(hard_pixels / (mesh_.outline(face / 2).area() * importance_.density[face])), most);
+  });
+  return result;
+}
+
 LitMesh AdaptiveMesh::lit_mesh(SolveStats& stats) {
-  return assemble(mesh_, importance_, light_, *field_, settings_.keep_t_vertices, stats);
+  if (!settings_.keep_t_vertices) light_.light_t_vertices(*field_);
+  return assemble(mesh_, importance_, light_, settings_.keep_t_vertices, stats);
 }
 
 }  // namespace lambent

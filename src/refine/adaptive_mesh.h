@@ -17,7 +17,13 @@ class AdaptiveMesh {
   /// Returns how many it split.
   std::size_t pass(const Effort& effort, std::size_t most_elements);
 
+  /// A last touch after the passes, for the hard shadows of suns and point lights.
+  void straighten_shadows();
+
   LitMesh lit_mesh(SolveStats& stats);
+
+  /// For each glimpse, a rough guess at its error, in no unit. Small elements are where the light is hard.
+  std::vector<float> proneness() const;
 
   const Importance& importance() const { return importance_; }
   /// Whether a pass has had to leave elements unsplit.
@@ -26,6 +32,7 @@ class AdaptiveMesh {
  private:
   std::vector<Index> choose(const Effort& effort, std::size_t most_elements);
 
+  const Stage& stage_;
   const SolveSettings& settings_;
   Mesh mesh_;
   Importance importance_;

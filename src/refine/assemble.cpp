@@ -56,22 +56,22 @@ class ElementAssembler {
 
 }  // namespace
 
-LitMesh assemble(const Mesh& mesh, const Importance& importance, VertexLight& light, LightField& field, bool keep_t_vertices, SolveStats& stats) {
+LitMesh assemble(const Mesh& mesh, const Importance& importance, const VertexLight& light, bool keep_t_vertices, SolveStats& stats) {
   std::vector<Index> starts(mesh.elements.size());  // First the T-vertices of each element, then its first triangle.
   parallel_for(starts.size(), 4096, [&](Index k) {
     for (int edge = 0; edge < mesh.elements[k].count; ++edge) mesh.for_each_inner_stop(mesh.elements[k].edges[edge], [&](Index) { ++starts[k]; });
   });
-  std::vector<Index> with_t_vertices;
+  
   stats.t_vertices = 0;
   std::array<Index, 2> totals{};  // Of visible and of covered triangles.
   for (Index k = 0; k < starts.size(); ++k) {
     stats.t_vertices += starts[k];
     if (keep_t_vertices) starts[k] = 0;
-    if (starts[k] > 0) with_t_vertices.push_back(k);
+    
     Index& total = totals[int(mesh.elements[k].covered)];
     starts[k] = std::exchange(total, total + starts[k] + mesh.elements[k].count - 2);
   }
-  light.light(with_t_vertices, true, field);
+  
   stats.elements = mesh.elements.size();
   stats.vertices = mesh.positions.size();
 

@@ -9,8 +9,8 @@ struct Estimate {
   double margin = 0;  // One standard error.
 };
 
-/// The mean magnitude of quantities that were each measured with Gaussian noise of a known size. It fits their
-/// distribution as a mixture of centred normals by expectation maximisation, and takes its margin from resampling.
+/// The mean magnitude of quantities that were each measured with Gaussian noise of a known size. They are taken
+/// to come from a heavy-tailed mixture of centred normals, and the result is averaged over the mixtures that fit.
 Estimate mean_magnitude(std::span<const Estimate> measurements);
 
 }  // namespace lambent

@@ -11,14 +11,16 @@ namespace lambent {
 /// use nothing that the solver computed. They are traced once, and serve every pass.
 class ErrorCheck {
  public:
-  /// Traces until its own noise is below `target`, or it has used about `most_rays`.
-  ErrorCheck(const Stage& stage, double target, double most_rays);
+  /// Traces until its own noise is below `target`, or it has used about `most_rays`. Glimpses are picked by their
+  /// `proneness` to error and weighted back, since a few places hold much of it.
+  ErrorCheck(const Stage& stage, std::span<const float> proneness, double target, double most_rays);
 
   Estimate measure(const LitMesh& lit, const Importance& importance) const;
 
  private:
   struct Point {
     Index glimpse;
+    float weight;
     Rgb reflectance;  // Over pi, and through any glass before it.
     Rgb emission;
     TracedIrradiance truth;

@@ -15,6 +15,8 @@ constexpr float dim_quantile = 0.25F;
 const float fewest_row_pixels = tune("rowpx", 1);
 // Rows in hidden places must not reach so far that they colour what is seen.
 constexpr float most_pixel_stretch = 3;
+// Every vertex aims at the same places on a light. Its error then varies smoothly, and the mesh does not chase noise.
+constexpr std::uint64_t shared_pattern = 7;
 constexpr std::size_t queries_between_reports = 65536;
 
 float dim_radiance(const Stage& stage, const Radiosity& radiosity) {
@@ -66,6 +68,12 @@ Site LightField::site_of(const Query& query) const {
           stage_.regions.cluster[query.piece_face], std::min(1 / std::sqrt(query.density), most_pixel_stretch * stage_.survey.viewing.pixel_size(query.position)), floor(query.polygons[side]), tune("minor", 20) * query.pixels};
 }
 
+float LightField::rough_direct(const Query& query) const {
+  constexpr float tolerance = 0.05F;
+  const Site site = site_of(query);
+  return sum(direct_irradiance(stage_.sources, site.receiver, {tolerance, site.floor}, shared_pattern));
+}
+
 void LightField::evaluate(const std::function<Query(std::size_t)>& query, std::span<Rgb> irradiance) {
   const auto keep_going = [&](float) { return budget_.report("lighting the mesh", 0); };
   // Glimpses pass over narrow crevices, but the mesh has vertices in them.
@@ -79,11 +87,11 @@ void LightField::evaluate(const std::function<Query(std::size_t)>& query, std::s
     parallel_for(std::min(queries_between_reports, irradiance.size() - first), 64, [&](std::size_t k) {
       const Query asked = query(first + k);
       const Site site = site_of(asked);
-      const std::uint64_t seed = seed_of(asked.position);
+      
       const std::optional<Rgb> shared = indirect_.irradiance(site.receiver);
-      const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed);
+      const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed_of(asked.position));
       const DirectAccuracy accuracy{hurried ? 1 : effort_.direct_noise(asked.pixels), sum(indirect) + site.floor};
-      irradiance[first + k] = indirect + direct_irradiance(stage_.sources, site.receiver, accuracy, seed);
+      irradiance[first + k] = indirect + direct_irradiance(stage_.sources, site.receiver, accuracy, shared_pattern);
     });
   }
 }

@@ -18,8 +18,11 @@ class LightField {
  public:
   LightField(const Exchange& exchange, std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort, Budget& budget);
 
-  /// Fills `irradiance[k]` for `query(k)`. Equal positions get equal noise.
+  /// Fills `irradiance[k]` for `query(k)`. 
   void evaluate(const std::function<Query(std::size_t)>& query, std::span<Rgb> irradiance);
+
+  /// Direct irradiance alone, summed over R, G and B, to a few percent.
+  float rough_direct(const Query& query) const;
 
   /// The irradiance, summed over R, G and B, below which differences on this polygon cannot be seen.
   float floor(Index polygon) const { return floor_radiance_ * pi / std::max(sum(stage_.scene.material_of(polygon).reflectance) / 3, darkest); }

@@ -24,7 +24,8 @@ constexpr double no_better = 0.93;
 constexpr double settled_share = 0.004;
 constexpr int most_passes_in_a_round = 24;
 // The path tracer's rays, as a share of the solver's.
-const double check_share = tune("check", 0.12);
+const double check_share = tune("check", 0.17);
+constexpr double doubtful_check_share = 0.4;
 constexpr double checkpoint_seconds = 30;
 
 enum class Start { polygons, patches };
@@ -137,6 +138,7 @@ class Solver {
       observe();
       if (!settings_.passes && double(split) < settled_share * double(mesh_->importance().density.size()) / 2) break;
     }
+    if (!settings_.passes && !budget_.stopped()) timed(stats_.refine_seconds, [&] { mesh_->straighten_shadows(); });
   }
 
   void observe() {
@@ -170,10 +172,15 @@ class Solver {
       // The paths are traced again only when the solver has done enough more work to pay for better ones.
       const auto rays = double(stage_->tracer.rays_traced());
       if (!check_ || (rays > 3 * rays_at_check_ && !budget_.stopped())) {
-        check_.emplace(*stage_, settings_.error, check_share * rays * (observers_.pass ? 4 : 1));
+        check_.emplace(*stage_, mesh_->proneness(), settings_.error, check_share * rays * (observers_.pass ? 4 : 1));
         rays_at_check_ = observers_.pass ? infinity : rays;
       }
-      const Estimate error = check_->measure(solution.mesh, mesh_->importance());
+      Estimate error = check_->measure(solution.mesh, mesh_->importance());
+      // More paths cost less than a needless round, if the verdict is within the check's own doubt.
+      if (!observers_.pass && !budget_.stopped() && rays == rays_at_check_ && std::abs(error.value - settings_.error) < 2 * error.margin) {
+        check_.emplace(*stage_, mesh_->proneness(), settings_.error, doubtful_check_share * rays);
+        error = check_->measure(solution.mesh, mesh_->importance());
+      }
       std::tie(stats_.error, stats_.error_margin) = std::pair(error.value, error.margin);
     });
     TRACE("error %.2f%% +- %.2f", 100 * stats_.error, 100 * stats_.error_margin);

@@ -94,15 +94,19 @@ Stage::Stage(const Scene& scene, const PolygonEdges& edges, const Survey& survey
   parallel_for(triangle_clusters.size(), 8192, [&](Index k) {
     triangle_clusters[k] = regions.cluster[face_of(triangles.elements[k / 2], int(k % 2))];
   });
+  const std::size_t tries = glimpses.size() / 2;
+  sources.learn_visibility(triangle_clusters, tries, [&](std::size_t k) {
+    return tracer.intersect(bounce(receiver_at(tracer, glimpses[2 * k].hit), Random(k, 45).next2()));
+  });
   parallel_for(clearances.size(), 4096, [&](Index piece) {
     const Outline outline = pieces.outline(piece);
     clearances[piece] = clearance_for(outline.box().magnitude()) + warp_of(outline, scene.polygons[pieces.elements[piece].polygons[front]].normal);
   });
 }
 
-Index Stage::spread_glimpse(std::size_t k, std::size_t n) const {
-  const double pixel = (double(k) + Random(k, 43).next()) / double(n) * pixels_so_far.back();
-  return Index(std::lower_bound(pixels_so_far.begin(), pixels_so_far.end() - 1, pixel) - pixels_so_far.begin());
+Index spread_pick(std::span<const double> so_far, std::size_t k, std::size_t n) {
+  const double place = (double(k) + Random(k, 43).next()) / double(n) * so_far.back();
+  return Index(std::lower_bound(so_far.begin(), so_far.end() - 1, place) - so_far.begin());
 }
 
 }  // namespace lambent

@@ -18,6 +18,9 @@ struct Glimpse {
   Index view;  // The camera, or past their end for a walker.
 };
 
+/// Item k of n, spread evenly by the weights whose running sum is given.
+Index spread_pick(std::span<const double> so_far, std::size_t k, std::size_t n);
+
 /// What stays fixed while the mesh is refined. Its pieces are the elements of the initial mesh, cut at contacts.
 struct Stage {
   Stage(const Scene& scene, const PolygonEdges& edges, const Survey& survey, const Mesh& pieces);
@@ -25,7 +28,7 @@ struct Stage {
   Index face_at(const Hit& hit) const { return face_of(triangles.elements[hit.triangle], hit.side); }
 
   /// Glimpse k of n, spread evenly over the pixels.
-  Index spread_glimpse(std::size_t k, std::size_t n) const;
+  Index spread_glimpse(std::size_t k, std::size_t n) const { return spread_pick(pixels_so_far, k, n); }
 
   const Scene& scene;
   const PolygonEdges& edges;

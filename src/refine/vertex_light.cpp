@@ -10,7 +10,7 @@ namespace {
 // Normals within a degree and a half of each other share their light.
 constexpr float same_normal = 0.99966F;
 // A vertex is sampled this many pixels inside its element, so that it is on the right side of a wall that stands on it.
-constexpr float inset_pixels = 0.2F;
+constexpr float inset_pixels = 0.08F;
 constexpr float contact_inset_pixels = 0.5F;
 constexpr float most_inset_pixels = 3;
 // A walker can come close to anything, so no vertex counts for less than this.
@@ -20,9 +20,7 @@ constexpr std::size_t elements_at_once = 65536;
 }  // namespace
 
 VertexLight::VertexLight(const Stage& stage, const Mesh& mesh, const Importance& importance)
-    : corners(2 * mesh.elements.size()), stage_(stage), mesh_(mesh), importance_(importance), pieces_(mesh.elements.size()) {
-  std::iota(pieces_.begin(), pieces_.end(), 0);
-}
+    : corners(2 * mesh.elements.size()), stage_(stage), mesh_(mesh), importance_(importance), pieces_(all_elements()) {}
 
 void VertexLight::follow(const Splits& splits) {
   pieces_.resize(mesh_.elements.size());
@@ -48,14 +46,15 @@ Query VertexLight::query_at(Index face, Vec3 position, float pixels) const {
   return {position, mesh_.elements[face / 2].polygons, face_of(pieces_[face / 2], int(face % 2)), importance_.density[face], pixels};
 }
 
-Query VertexLight::query_for(Index face, Index vertex) const {
+Query VertexLight::query_on_border(Index face, Vec3 position, bool on_contact) const {
   const Outline outline = mesh_.outline(face / 2);
-  const Vec3 position = mesh_.positions[vertex];
+  
   const Vec3 inward = outline.centre() - position;
   const float pixel = stage_.survey.viewing.pixel_size(position) / length(inward);
   const float width = outline.area() / outline.diameter();
-  const float clear_of_edges = 6 * stage_.clearances[pieces_[face / 2]] / width;
-  const float inset = std::clamp(clear_of_edges, (mesh_.on_contact[vertex] ? contact_inset_pixels : inset_pixels) * pixel, most_inset_pixels * pixel);
+  const bool may_meet_a_wall = on_contact || mesh_.elements[face / 2].patch_edges != 0;
+  const float clear_of_edges = may_meet_a_wall ? 3 * stage_.clearances[pieces_[face / 2]] / width : 0;
+  const float inset = std::clamp(clear_of_edges, (on_contact ? contact_inset_pixels : inset_pixels) * pixel, most_inset_pixels * pixel);
   const float pixels = outline.area() * importance_.density[face];
   return query_at(face, position + std::min(inset, 0.4F) * inward, stage_.survey.viewpoints.empty() ? pixels : std::max(pixels, walker_pixels));
 }
@@ -98,15 +97,22 @@ void VertexLight::light(std::span<const Index> elements, bool t_vertices, LightF
     }
   }
   irradiance.resize(samples_.size());
-  field.evaluate([&](std::size_t k) { return query_for(askers[k].first, askers[k].second); }, std::span(irradiance).subspan(first_new));
+  field.evaluate([&](std::size_t k) {
+    const auto [face, vertex] = askers[k];
+    return query_on_border(face, mesh_.positions[vertex], mesh_.on_contact[vertex]);
+  }, std::span(irradiance).subspan(first_new));
 }
 
 void VertexLight::relight(LightField& field) {
   first_sample_.clear();
   samples_.clear();
+  light_corners(all_elements(), field);
+}
+
+std::vector<Index> VertexLight::all_elements() const {
   std::vector<Index> all(mesh_.elements.size());
   std::iota(all.begin(), all.end(), 0);
-  light(all, false, field);
+  return all;
 }
 
 std::array<Rgb, 4> VertexLight::corner_irradiance(Index face) const {

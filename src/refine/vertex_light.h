@@ -13,15 +13,19 @@ class VertexLight {
 
   void follow(const Splits& splits);
 
-  /// Lights the corners of these elements' visible faces, and with `t_vertices` the vertices inside their edges too.
-  void light(std::span<const Index> elements, bool t_vertices, LightField& field);
-  /// Evaluates every sample again.
+  /// Lights the corners of these elements' visible faces.
+  void light_corners(std::span<const Index> elements, LightField& field) { light(elements, false, field); }
+  /// Lights the vertices inside the edges of every visible face.
+  void light_t_vertices(LightField& field) { light(all_elements(), true, field); }
+  /// Starts afresh, with the corners of every element.
   void relight(LightField& field);
 
   /// `no_index` if there is none yet.
   Index find(Index face, Index vertex) const { return find(key_of(face, vertex)); }
   std::array<Rgb, 4> corner_irradiance(Index face) const;
   Query query_at(Index face, Vec3 position, float pixels) const;
+  /// For a point on the face's border, which is sampled from just inside it.
+  Query query_on_border(Index face, Vec3 position, bool on_contact) const;
 
   std::vector<std::array<Index, 4>> corners;  // Each face's samples.
   std::vector<Rgb> irradiance;                // Each sample's.
@@ -37,9 +41,11 @@ class VertexLight {
     Index owner;
     Index next;  // At the same vertex.
   };
+  void light(std::span<const Index> elements, bool t_vertices, LightField& field);
+  std::vector<Index> all_elements() const;
   Key key_of(Index face, Index vertex) const;
   Index find(const Key& key) const;
-  Query query_for(Index face, Index vertex) const;
+  
 
   const Stage& stage_;
   const Mesh& mesh_;
