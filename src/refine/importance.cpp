@@ -29,7 +29,8 @@ bool faces_view(const Projection& view, const Outline& outline, Vec3 normal) {
   return all_beyond == 0;
 }
 
-/// Whether a ray from the face reaches a camera or, for a walker, the sky or a face that `is_seen`.
+/// Whether a ray from the face reaches a camera or, for a walker, a face that `is_seen`. The sky will do for a
+/// face that is small enough for glimpses to have missed.
 template <class IsSeen>
 bool sees_a_viewer(const Stage& stage, const Mesh& mesh, Index face, std::span<const Projection> views, const IsSeen& is_seen) {
   const Element& element = mesh.elements[face / 2];
@@ -43,7 +44,7 @@ bool sees_a_viewer(const Stage& stage, const Mesh& mesh, Index face, std::span<c
       if (!stage.tracer.blocked({from.origin, view.position - from.origin, 1})) return true;
     if (!views.empty()) continue;
     const Hit hit = stage.tracer.intersect(bounce(from, random.next2()));
-    if (!hit || is_seen(stage.face_at(hit))) return true;
+    if (hit ? is_seen(stage.face_at(hit)) : !is_large) return true;
   }
   return false;
 }
