@@ -116,6 +116,12 @@ void write_pictures(const Solution& solution, const std::vector<Shot>& shots, co
   });
 }
 
-std::future<void> prepare_for_pictures() { return std::async(std::launch::async, load_codec); }
+std::future<void> prepare_for_pictures(int threads) {
+  // TBB opens libraries and starts threads when first used. Both would wait for the loader's lock, and so for the
+  // codec.
+  constexpr std::size_t tasks = 256;
+  with_threads(threads, [] { parallel_for(tasks, 1, [](std::size_t) {}); });
+  return std::async(std::launch::async, load_codec);
+}
 
 }  // namespace lambent::api

@@ -72,7 +72,7 @@ class Render : public Command {
       throw std::invalid_argument("--range and --log need --show illuminance or --show luminance");
     pictures_.check();
     pictures_.threads = job_.settings.threads;
-    const auto ready = api::prepare_for_pictures();
+    const auto ready = api::prepare_for_pictures(pictures_.threads);
     job_.load();
     api::Views views = job_.views();
     const auto cameras = frames_ ? frames_of(views.path, *frames_) : job_.chosen_cameras();

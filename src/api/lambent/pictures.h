@@ -53,6 +53,6 @@ std::vector<Shot> plan_shots(const std::vector<Camera>& cameras, const std::file
 void write_pictures(const Solution& solution, const std::vector<Shot>& shots, const PictureSettings& settings = {});
 
 /// The first picture has to wait for OpenImageIO to load. This loads it on another thread, to overlap with a solve.
-[[nodiscard]] std::future<void> prepare_for_pictures();
+[[nodiscard]] std::future<void> prepare_for_pictures(int threads = 0);
 
 }  // namespace lambent::api
