@@ -65,7 +65,7 @@ class Passes : public Command {
   }
 
   void run() override {
-    const auto ready = api::prepare_for_pictures();
+    const auto ready = api::prepare_for_pictures(job_.settings.threads);
     job_.load();
     report_.title = job_.input.stem();
     const auto shots = api::plan_shots(job_.chosen_cameras(), folder_ / "pass-0.png");
