@@ -96,7 +96,7 @@ std::string encode(const char* format, OIIO::ImageSpec spec, const Write& write)
   return bytes;
 }
 
-auto all_at_once(OIIO::TypeDesc type, const void* pixels) {
+auto all_at_once(const OIIO::TypeDesc& type, const void* pixels) {
   return [=](OIIO::ImageOutput& output) { return output.write_image(type, pixels); };
 }
 
