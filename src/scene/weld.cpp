@@ -9,7 +9,7 @@ namespace lambent {
 namespace {
 
 constexpr std::size_t block = 1 << 15;
-constexpr float least_share = 0x1p-16F;  // Of the scene: floats resolve even the noise of doubles near the origin.
+constexpr float near_origin = 0x1p-16F;  // Of the scene: floats resolve even the noise of doubles near the origin.
 
 /// Adding six times the leading power of two and taking it away rounds off two more bits, and turns -0 into 0.
 Vec3 rounded(Vec3 position, float least_size) {
@@ -32,7 +32,7 @@ std::vector<Index> first_equal_positions(const std::vector<Vec3>& positions) {
   };
   constexpr Index look_ahead = 16;  // Enough probes in flight to hide the cache misses.
   float least_size = 0;
-  for (const Vec3 position : positions) least_size = std::max(least_size, least_share * max_component(abs(position)));
+  for (const Vec3 position : positions) least_size = std::max(least_size, near_origin * max_component(abs(position)));
   std::vector<Slot> table(std::bit_ceil(positions.size() * 3 / 2 + 1));
   const std::size_t mask = table.size() - 1;
   std::vector<Index> first(positions.size());  // Holds each position's hash until its turn comes.
