@@ -43,6 +43,9 @@ Option output(std::filesystem::path& target, std::string help, const std::vector
 }
 
 double number_in(const std::string& text, double low, double high) { return parse(text, low, high, "a number"); }
+double percentage_in(const std::string& text, double low, double high) {
+  return number_in(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)), low, high) / 100;
+}
 int integer_in(const std::string& text, int low, int high) { return parse(text, low, high, "a whole number"); }
 
 int choice_of(const std::string& text, const std::vector<std::string>& choices) {

@@ -10,7 +10,7 @@ namespace lambent::cli {
 
 /// One argument of a command. Only main.cpp sees the parser, which is slow to compile.
 struct Option {
-  std::string names;  ///< "-o,--output", or a bare word for an argument that goes by position and must be given.
+  std::string names;  ///< "-o,--output", or a bare word for an argument that goes by position: "[WORD]" if optional.
   std::string value;  ///< What the help calls its value; empty for a flag.
   std::string help;
   /// Called with each value given. It throws `std::invalid_argument` to say what the value should have been.
@@ -42,6 +42,8 @@ Option flag(std::string names, bool& target, std::string help);
 Option output(std::filesystem::path& target, std::string help, const std::vector<std::string>& extensions = {});
 
 double number_in(const std::string& text, double low, double high);
+/// As a fraction, from a percentage that may end in its sign.
+double percentage_in(const std::string& text, double low, double high);
 int integer_in(const std::string& text, int low, int high);
 /// The place of `text` among the choices.
 int choice_of(const std::string& text, const std::vector<std::string>& choices);

@@ -12,17 +12,21 @@ std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> view_command();
 std::unique_ptr<Command> passes_command();
 std::unique_ptr<Command> mesh_command();
+std::unique_ptr<Command> measure_command();
+std::unique_ptr<Command> viewfactors_command();
 std::unique_ptr<Command> info_command();
 
 /// In the order of the help.
 inline constexpr std::array command_makers{
-    render_command,  //
-    solve_command,   //
-    export_command,  //
-    view_command,    //
-    passes_command,  //
-    mesh_command,    //
-    info_command,    //
+    render_command,       //
+    solve_command,        //
+    export_command,       //
+    view_command,         //
+    passes_command,       //
+    mesh_command,         //
+    measure_command,      //
+    viewfactors_command,  //
+    info_command,         //
 };
 
 /// The manual page, in roff.

@@ -15,6 +15,8 @@ constexpr int unusable_input = 1, wrong_command_line = 2;
 
 void add_option(CLI::App& parser, const Option& option) {
   const bool positional = !option.names.starts_with('-');
+  const bool optional = option.names.starts_with('[');
+  const std::string names = optional ? option.names.substr(1, option.names.size() - 2) : option.names;
   const auto take = [option](const CLI::results_t& values) {
     for (const std::string& value : values) {
       try {
@@ -29,8 +31,8 @@ void add_option(CLI::App& parser, const Option& option) {
   CLI::Option* added = option.value.empty() && !positional
                            ? parser.add_flag_callback(
                                  option.names, [option] { option.take(""); }, option.help)
-                           : parser.add_option(option.names, take, option.help)->type_name(option.value);
-  added->required(option.required || positional)->group(option.group);
+                           : parser.add_option(names, take, option.help)->type_name(option.value);
+  added->required(option.required || (positional && !optional))->group(option.group);
   if (!positional) added->take_all();
 }
 

@@ -81,6 +81,7 @@ Scene parse_scene(std::string_view json_text, const Path& name) {
     const Document document(Text(json_text, name));
     const Node root = document.root();
     const Space space = read_header(root);
+    draft.scene.file_to_world = space.to_world();
     read_views(root, space, draft);
     read_lights(root["lights"], space, library, draft);
     auto model_cameras = read_objects(root, space, library, draft);

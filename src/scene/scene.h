@@ -52,6 +52,7 @@ struct Grid {
 /// Validated and immutable. Lengths are metres, y is up, and every position is relative to `origin`.
 struct Scene {
   Vec3d origin{0};
+  glm::dmat3 file_to_world{1};    // From the scene file's units and axes, for points that are given in them.
   std::vector<Vec3> positions;    // Welded across the whole scene: no two are equal.
   std::vector<Polygon> polygons;  // In file order, so that the later of two coincident faces has the higher index.
   std::vector<Index> corner_positions;

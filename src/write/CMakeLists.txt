@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-lambent_layer(write USES render LINKS nlohmann_json::nlohmann_json PkgConfig::zstd)
+lambent_layer(write USES render measure LINKS nlohmann_json::nlohmann_json PkgConfig::zstd)
 include(pages/pages.cmake)

@@ -28,7 +28,8 @@ RECORD(Sun, toward, irradiance, angular_radius)
 RECORD(Sky, model, radiance, toward_sun, map_width, map_height, to_map, map_ceiling)
 RECORD(Camera, name, position, forward, up, fov_degrees)
 RECORD(Grid, name, object, height, spacing)
-RECORD(Scene, origin, objects, materials, textures, point_lights, suns, sky, cameras, path, grids, width, height, notes)
+RECORD(Scene, origin, file_to_world, objects, materials, textures, point_lights, suns, sky, cameras, path, grids, width,
+       height, notes)
 
 constexpr auto names_of(Wrap) { return std::array{"repeat", "clamp", "mirror"}; }
 constexpr auto names_of(SkyModel) { return std::array{"uniform", "overcast", "clear", "map"}; }

@@ -4,6 +4,7 @@
 // once. Input that cannot be used throws `lambent::Error`; a wrong argument throws `std::invalid_argument`.
 
 #include "export.h"
+#include "measure.h"
 #include "passes.h"
 #include "pictures.h"
 #include "scene.h"

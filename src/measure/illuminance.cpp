@@ -1,0 +1,173 @@
+#include "measure/illuminance.h"
+
+#include <utility>
+
+#include "core/parallel.h"
+#include "core/quantile.h"
+#include "measure/correction.h"
+#include "measure/placement.h"
+#include "measure/progress.h"
+#include "measure/settled.h"
+#include "mesh/triangulate.h"
+#include "refine/solve.h"
+
+namespace lambent {
+namespace {
+
+constexpr double margin_noises = 3;
+// The gather's share of the variance allowed; the correction gets the rest. Gathers cost more with more points and
+// the correction does not, so the share rises, and is a half at this many.
+constexpr double least_gather_share = 0.2, most_gather_share = 0.72, points_at_equal_shares = 3000;
+// Of the gather's standard error.
+constexpr double direct_share = 0.6;
+// An even pilot has at least this many rays, and at most that many, over the error.
+constexpr double least_pilot = 10, most_pilot = 1000;
+// The most rays for one gather, and the most sites for one batch's corrections, over the squared error.
+constexpr double most_gather_rays = 400, most_sites = 10;
+// The fewest places that stand for a point's reflected light, over the squared error.
+constexpr double least_places = 0.0064;
+constexpr std::size_t most_places = 4096, places_in_a_batch = 1 << 20;
+constexpr std::size_t points_between_reports = 128;
+// The solution's error is measured and taken out, so it can be this many times the error asked of the points.
+constexpr double solution_error_factor = 10;
+
+// A point with less than this share of the others' light is shut in somewhere, and no number of rays would give its
+// few stray paths a relative margin. It is measured as finely as a point with that other share.
+constexpr double dark_share = 0.005, share_in_the_dark = 0.1;
+constexpr float paths_in_the_dark = 0.1F;
+constexpr std::size_t typical_points = 64;
+constexpr double typical_rays = 256, typical_noise = 0.1;
+
+/// The lower quartile of the sensors' illuminances, roughly.
+double typical_illuminance(const Meter& meter, const Box& bounds, std::span<const Sensor> sensors) {
+  std::vector<float> values(std::min(sensors.size(), typical_points));
+  parallel_for(values.size(), 1, [&](std::size_t k) {
+    Random random(k, 95);
+    const auto [position, normal] =
+        sensors[std::size_t((double(k) + random.next()) * double(sensors.size()) / double(values.size()))];
+    const Receiver receiver = place_receiver(meter.tracer, bounds, position, normal);
+    GatherMode mode;
+    const float gathered =
+        luminance(Cubature(meter.hemisphere(receiver, random, mode), typical_rays, random).pilot().value);
+    values[k] = gathered + luminance(meter.direct(receiver, typical_noise, gathered, random).value);
+  });
+  return quantile(values, 0.25F, 0);
+}
+
+double scale_of_error(double illuminance, double typical) {
+  return illuminance < dark_share * typical ? share_in_the_dark * typical : illuminance;
+}
+
+/// What is asked of every gather.
+struct Demand {
+  double error, typical;
+  double share;  // Of the variance.
+  std::size_t places;
+};
+
+struct Gathered {
+  double illuminance, variance;
+};
+
+Gathered gather(const Meter& meter, const Receiver& receiver, const Demand& demand, Sights& sights, Random random) {
+  const double error = demand.error;
+  GatherMode mode{.records = true};
+  const Cubature::Integrand hemisphere = meter.hemisphere(receiver, random, mode);
+  std::size_t rays = 0;
+  const auto counted = [&](const Packet<Vec2>& u) { return rays += packet_size, hemisphere(u); };
+  std::optional<Cubature> cubature(std::in_place, counted, std::max(least_pilot / error, 2. * double(demand.places)),
+                                   random);
+  sights = Sights(mode.sightings, rays, demand.places, random);
+  mode.records = false;
+
+  const double noise = std::sqrt(demand.share) * error / margin_noises;
+  const Integral direct = meter.direct(receiver, direct_share * noise, luminance(cubature->pilot().value), random);
+  const auto total = [&] { return scale_of_error(luminance(cubature->pilot().value + direct.value), demand.typical); };
+  if (luminance(cubature->pilot().value + direct.value) < dark_share * demand.typical)
+    mode.path_share = paths_in_the_dark;
+  // A bright opening that fits between the pilot's rays must be too small to matter.
+  const auto needed = [&] { return std::min(meter.brightest / (total() + 1e-30), most_pilot) / error; };
+  while (needed() > 2 * double(rays))
+    cubature.emplace(counted, std::min(needed(), 16. * double(std::exchange(rays, 0))), random);
+
+  const double variance = std::pow(noise * total(), 2) + 1e-60;
+  const Integral indirect =
+      cubature->integrate(std::max(variance - direct.variance, variance / 2), most_gather_rays / (error * error));
+  return {luminance(direct.value + indirect.value), direct.variance + indirect.variance};
+}
+
+bool reflects(const Scene& scene) {
+  return std::ranges::any_of(scene.polygons, [&](const Polygon& polygon) {
+    const Material& material = scene.materials[polygon.material];
+    return max_component(material.reflectance) > 0 && !material.is_glass();
+  });
+}
+
+std::vector<Reading> measure_from(const Solution& solution, std::span<const Sensor> sensors,
+                                  const MeterSettings& settings) {
+  const Meter meter(*solution.scene, solution.mesh);
+  Box bounds;
+  for (const Vec3 position : solution.scene->positions) bounds.add(position);
+  const double error = settings.error, typical = typical_illuminance(meter, bounds, sensors);
+  const std::size_t places = std::min(most_places, std::max(std::size_t(least_places / (error * error)) + 16,
+                                                            places_in_a_batch / 2 / (sensors.size() + 1)));
+  const double share = double(sensors.size()) / (double(sensors.size()) + points_at_equal_shares);
+  const Demand demand{error, typical, std::clamp(share, least_gather_share, most_gather_share), places};
+  const std::size_t batches = sensors.size() * places / places_in_a_batch + 1;
+  std::vector<Reading> readings;
+  for (std::size_t batch = 1; batch <= batches; ++batch) {
+    const std::size_t first = readings.size(), count = sensors.size() * batch / batches - first;
+    std::vector<Gathered> gathered(count);
+    std::vector<Sights> sights(count);
+    std::vector<double> variances(count);
+    const auto report = [&](std::size_t done) {
+      report_progress(settings.progress, {"measuring", (double(first) + 0.8 * double(done)) / double(sensors.size())});
+    };
+    for (std::size_t done = 0; done < count; done += points_between_reports) {
+      report(done);
+      parallel_for(std::min(points_between_reports, count - done), 1, [&](std::size_t k) {
+        k += done;
+        const auto [position, normal] = sensors[first + k];
+        gathered[k] = gather(meter, place_receiver(meter.tracer, bounds, position, normal), demand, sights[k],
+                             Random(first + k, 91));
+        const double allowed = std::pow(error / margin_noises * scale_of_error(gathered[k].illuminance, typical), 2);
+        variances[k] = std::max(allowed - gathered[k].variance, allowed * (1 - demand.share));
+      });
+    }
+    const std::vector<Correction> corrections = measure_corrections(
+        meter, sights, variances, std::size_t(most_sites / (error * error)) + 1, [&] { report(count); });
+    for (std::size_t k = 0; k < count; ++k)
+      readings.push_back({std::max(gathered[k].illuminance + corrections[k].illuminance, 0.),
+                          margin_noises * std::sqrt(gathered[k].variance + corrections[k].variance)});
+  }
+  return readings;
+}
+
+Solution solve_for_measuring(const std::shared_ptr<const Scene>& scene, const MeterSettings& settings) {
+  if (!reflects(*scene)) {
+    LitMesh mesh{triangulate(settled_mesh(*scene)).surface};
+    mesh.visible_triangles = Index(mesh.surface.triangles.size());
+    TriangleLight unlit{};
+    for (auto& side : unlit.corners) side.fill(no_index);
+    mesh.light.assign(mesh.visible_triangles, unlit);
+    return {scene, std::move(mesh)};
+  }
+  // A point may be where no camera can go, and without cameras a solve lights everything.
+  const auto everywhere = std::make_shared<Scene>(*scene);
+  everywhere->cameras.clear();
+  const SolveSettings coarse{
+      .error = std::clamp(solution_error_factor * settings.error, 0.02, 0.1),
+      .progress = [&](const Progress& now) { return report_progress(settings.progress, now), true; }};
+  return solve(everywhere, coarse);
+}
+
+}  // namespace
+
+std::vector<Reading> measure_illuminance(const std::shared_ptr<const Scene>& scene, const Solution* solution,
+                                         std::span<const Sensor> sensors, const MeterSettings& settings) {
+  if (sensors.empty()) return {};
+  if (solution != nullptr) return measure_from(*solution, sensors, settings);
+  return measure_from(solve_for_measuring(scene, settings), sensors, settings);
+}
+
+}  // namespace lambent

@@ -1,0 +1,190 @@
+#include "read/points.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "scene/limits.h"
+
+namespace lambent {
+namespace {
+
+constexpr std::array<std::string_view, 6> column_names{"x", "y", "z", "nx", "ny", "nz"};
+constexpr std::array<std::pair<std::string_view, double>, 5> units{
+    {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}, {"in", 0.0254}}};
+constexpr int most_title_lines = 1000;
+
+using Cells = std::vector<std::string>;
+
+/// Removes a quoted cell from `rest`, which starts with its quotation mark. Nothing if that is never closed.
+std::optional<std::string> take_quoted(std::string_view& rest) {
+  std::string cell;
+  for (;; cell += '"') {
+    const std::size_t end = rest.find('"', 1);
+    if (end == std::string_view::npos) return std::nullopt;
+    cell += rest.substr(1, end - 1);
+    rest.remove_prefix(end + 1);
+    if (!rest.starts_with('"')) return cell;
+  }
+}
+
+/// Removes one row from `rest`, as RFC 4180 has it. Nothing if a quotation mark is never closed.
+std::optional<Cells> take_row(std::string_view& rest, char separator) {
+  Cells cells;
+  std::size_t filled = 0;
+  for (;; rest.remove_prefix(1)) {
+    while (rest.starts_with(' ')) rest.remove_prefix(1);
+    std::optional<std::string> cell = rest.starts_with('"') ? take_quoted(rest) : std::string();
+    if (!cell) return std::nullopt;
+    const auto* end = std::ranges::find_if(rest, [&](char c) { return c == separator || is_line_end(c); });
+    *cell += trimmed({rest.begin(), end});
+    rest = {end, rest.end()};
+    if (cells.size() <= most_point_columns) cells.push_back(*std::move(cell));
+    if (!cells.back().empty()) filled = cells.size();
+    if (!rest.starts_with(separator)) break;
+  }
+  take_line(rest);
+  cells.resize(filled);
+  return cells;
+}
+
+/// A heading such as "N_X" or "X [mm]".
+struct Heading {
+  std::string name, unit;
+
+  explicit Heading(std::string_view cell) {
+    const std::size_t bracket = std::min(cell.find_first_of("(["), cell.size());
+    name = lower_case(cell.substr(0, bracket));
+    unit = lower_case(cell.substr(bracket));
+    std::erase_if(name, [](char c) { return is_space(c) || c == '_' || c == '-' || c == '#'; });
+    std::erase_if(unit,
+                  [](char c) { return is_space(c) || std::string_view("()[]").find(c) != std::string_view::npos; });
+  }
+};
+
+std::vector<std::string_view> missing_from(const Cells& cells) {
+  std::vector<std::string_view> missing(column_names.begin(), column_names.end());
+  for (const std::string& cell : cells) std::erase(missing, Heading(cell).name);
+  return missing;
+}
+
+class PointReader {
+ public:
+  explicit PointReader(const Text& text) : text_(text), rest_(text.view()) {}
+
+  PointTable read() && {
+    find_header();
+    const Cells as_written = table_.header;
+    name_columns();
+    while (!rest_.empty()) {
+      row_start_ = rest_.data();
+      std::optional<Cells> cells = take_row(rest_, separator_);
+      if (!cells) fail("a quotation mark is never closed. Close it, or double it if it is part of the text.");
+      if (!cells->empty() && *cells != as_written && !is_comment(*cells)) add_row(*std::move(cells));
+    }
+    if (doubtful_comma_ != nullptr && !sure_comma_)
+      text_.fail(doubtful_comma_, "the comma in a number may mark decimals or thousands. Write it as 1.234 or 1234.");
+    if (table_.rows.empty()) fail("there are no points below the header. Add a row for each.");
+    return std::move(table_);
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view message) const { text_.fail(row_start_, message); }
+
+  bool is_comment(const Cells& cells) const {
+    return cells[0].starts_with('#') && cells.size() <= std::ranges::max(columns_);
+  }
+
+  void find_header() {
+    std::vector<std::string_view> fewest_missing = missing_from({});
+    row_start_ = rest_.data();
+    for (int line = 0; line < most_title_lines && !rest_.empty(); ++line) {
+      const std::string_view candidate = take_line(rest_);
+      for (const char separator : {',', ';', '\t', '|'}) {
+        std::string_view unread = candidate;
+        table_.header = take_row(unread, separator_ = separator).value_or(Cells());
+        const auto missing = missing_from(table_.header);
+        if (missing.size() < fewest_missing.size())
+          std::tie(fewest_missing, row_start_) = std::pair(missing, candidate.data());
+        if (missing.empty()) return;
+      }
+    }
+    fail(
+        fmt::format("the header lacks {}. Name the columns x,y,z for a point and nx,ny,nz for the way that it faces "
+                    "(0,1,0 is up).",
+                    fmt::join(fewest_missing, ", ")));
+  }
+
+  void name_columns() {
+    Cells& header = table_.header;
+    if (header.size() > most_point_columns)
+      fail(fmt::format("there are over {} columns. Remove some.", most_point_columns));
+    for (std::size_t k = 0; k < columns_.size(); ++k) {
+      const auto is_it = [&](const std::string& cell) { return Heading(cell).name == column_names[k]; };
+      if (std::ranges::count_if(header, is_it) > 1)
+        fail(fmt::format("two columns are named {}. Rename one.", column_names[k]));
+      columns_[k] = std::ranges::find_if(header, is_it) - header.begin();
+      const std::string unit = k < 3 ? Heading(header[columns_[k]]).unit : "";
+      if (unit.empty()) {
+        header[columns_[k]] = column_names[k];
+        continue;
+      }
+      const auto* known = std::ranges::find(units, unit, [](const auto& one) { return one.first; });
+      if (known == units.end() || table_.metres.value_or(known->second) != known->second)
+        fail(fmt::format("{} cannot be in {}. Give x, y and z all in m, cm, mm, ft or in.", column_names[k],
+                         in_quotes(unit)));
+      table_.metres = known->second;
+    }
+  }
+
+  /// Also rewrites the cell with a decimal point.
+  double number_in(std::string& cell, std::string_view column) {
+    const std::string as_written = cell;
+    if (constexpr std::string_view minus = "\u2212"; cell.starts_with(minus)) cell.replace(0, minus.size(), "-");
+    const std::size_t comma = cell.find(',');
+    has_point_ |= cell.find('.') != std::string::npos;
+    if (comma != std::string::npos) cell[comma] = '.';
+    const std::optional<double> value = parse_number<double>(cell);
+    if (!value || std::abs(*value) > 1000 * limits::coordinate)
+      fail(fmt::format("{} must be a number such as 1.5 or 1,5 with no mark for thousands, not {}.", column,
+                       in_quotes(as_written)));
+    if (comma != std::string::npos) {
+      const bool could_group = separator_ == ',' && comma + 4 == cell.size() && std::abs(*value) >= 1;
+      sure_comma_ |= !could_group;
+      if (doubtful_comma_ == nullptr) doubtful_comma_ = row_start_;
+    }
+    if (has_point_ && doubtful_comma_ != nullptr)
+      fail(fmt::format("{} is {}, but other numbers use the other decimal mark. Use one, and none for thousands.",
+                       column, in_quotes(as_written)));
+    return *value;
+  }
+
+  void add_row(Cells cells) {
+    if (cells.size() > table_.header.size())
+      fail(
+          fmt::format("this row has {} cells under {} headings. Name every column and, if numbers have decimal "
+                      "commas, put semicolons between the cells.",
+                      cells.size(), table_.header.size()));
+    cells.resize(std::max(cells.size(), std::ranges::max(columns_) + 1));
+    std::array<double, 6> v{};
+    for (std::size_t k = 0; k < v.size(); ++k) v[k] = number_in(cells[columns_[k]], column_names[k]);
+    const Vec3d normal(v[3], v[4], v[5]);
+    if (!(length(normal) > 1e-100)) fail("nx, ny and nz are all 0. Give the way that the point faces; 0,1,0 is up.");
+    table_.rows.push_back({std::move(cells), {v[0], v[1], v[2]}, normalize(normal)});
+  }
+
+  const Text& text_;
+  std::string_view rest_;
+  const char* row_start_ = nullptr;
+  char separator_ = ',';
+  std::array<std::size_t, 6> columns_{};
+  bool has_point_ = false, sure_comma_ = false;
+  const char* doubtful_comma_ = nullptr;  // The first row with a comma in a number.
+  PointTable table_;
+};
+
+}  // namespace
+
+PointTable parse_points(const Text& text) { return PointReader(text).read(); }
+
+}  // namespace lambent

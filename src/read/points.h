@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "core/vec.h"
+#include "read/text.h"
+
+namespace lambent {
+
+constexpr std::size_t most_points_bytes = std::size_t(256) << 20;
+constexpr std::size_t most_point_columns = 1024;
+
+/// A table with the columns x, y, z, nx, ny and nz, among any others.
+struct PointTable {
+  struct Row {
+    /// As in the file, but with a decimal point in the six. Empty cells at the end may be missing.
+    std::vector<std::string> cells;
+    Vec3d position, normal;  // The normal is of unit length.
+  };
+  std::vector<std::string> header;  // The six are spelt as above, unless they name a unit.
+  std::vector<Row> rows;
+  std::optional<double> metres;  // The positions' unit, if a heading such as "x (mm)" names one.
+};
+
+/// Takes commas, semicolons, tabs or bars between cells, and decimal points or commas. Skips empty rows and whatever
+/// stands above the header. Throws `Error`.
+PointTable parse_points(const Text& text);
+
+}  // namespace lambent

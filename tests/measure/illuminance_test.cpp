@@ -1,0 +1,175 @@
+#include "core/parallel.h"
+#include "measure/cubature.h"
+#include "measure/grid.h"
+#include "measure/iso_lines.h"
+#include "measure/scenes.h"
+#include "refine/solve.h"
+#include "write/plan.h"
+#include "write/tables.h"
+
+namespace lambent {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr Vec3 up(0, 1, 0);
+// Each channel's radiance in the furnace is 50.
+constexpr double furnace_lux = 50 * std::numbers::pi;
+const std::string even_sky = R"(,"lights": [{"type": "sky", "radiance": [1000, 1000, 1000]}])";
+
+double lux_at(const std::shared_ptr<const Scene>& scene, Sensor sensor, const Solution* solution = nullptr,
+              double error = 0.005) {
+  sensor.position -= scene->origin;
+  return measure_illuminance(scene, solution, {&sensor, 1}, {error})[0].illuminance;
+}
+
+Solution furnace() { return solve(scene_of(room({2, 1, 3}, "furnace")), {.error = 0.1, .passes = 0}); }
+
+TEST(Cubature, SmallBrightSpotsGetNoBiasAndAnHonestVariance) {
+  // Most of the 400 discs fall between the pilot's samples.
+  const auto spots = [](const Packet<Vec2>& u) {
+    Packet<Rgb> values;
+    std::ranges::transform(u, values.begin(),
+                           [](Vec2 p) { return Rgb(length(fract(p * 20.F) - 0.5F) < 0.1F ? 1.F : 0.F); });
+    return values;
+  };
+  constexpr int trials = 100;
+  const double exact = 0.01 * pi, noise = 0.02 * exact;
+  double errors = 0, squares = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    Random random(trial);
+    const double error = Cubature(spots, 1000, random).integrate(noise * noise, 1e7).value.x - exact;
+    errors += error / trials;
+    squares += error * error / trials;
+  }
+  EXPECT_LT(std::abs(errors), 0.4 * noise);
+  EXPECT_LT(std::sqrt(squares), 1.2 * noise);
+}
+
+TEST(Illuminance, SkyThroughASmallOpening) {
+  const std::string roof = plate({-900, 3, -900}, {0, 3, 900}, -1) + plate({0.2, 3, -900}, {900, 3, 900}, -1) +
+                           plate({0, 3, -900}, {0.2, 3, 0}, -1) + plate({0, 3, 0.1}, {0.2, 3, 900}, -1);
+  const std::string walls = plate({-1, 0, -1}, {-1, 3, 1}, 1) + plate({1, 0, -1}, {1, 3, 1}, 1) +
+                            plate({-1, 0, -1}, {1, 3, -1}, 1) + plate({-1, 0, 1}, {1, 3, 1}, 1);
+  const double exact = 1000 * pi * corner_factor(0.2 / 3, 0.1 / 3);
+  EXPECT_NEAR(lux_at(scene_of(roof + walls, even_sky), {{0, 0, 0}, up}), exact, 0.005 * exact);
+}
+
+TEST(Illuminance, PartlyHiddenPanel) {
+  const auto scene = scene_of(plate({0, 2, 0}, {2, 2, 2}, -1, "lamp") + plate({0.1, 1, -1}, {3, 1, 3}, 1));
+  const double exact = 1000 * pi * corner_factor(0.1, 1);
+  EXPECT_NEAR(lux_at(scene, {{0, 0, 0}, up}), exact, 0.005 * exact);
+}
+
+TEST(Illuminance, FringeOfTheSunsPenumbra) {
+  const std::string sun =
+      R"(,"lights": [{"type": "sun", "toward": [0, 1, 0], "irradiance": [100, 100, 100], "angle": 2}])";
+  const double edge = 0.92, hidden = (std::acos(edge) - edge * std::sqrt(1 - edge * edge)) / pi;
+  const auto scene = scene_of(plate({edge * std::tan(pi / 180), 1, -1}, {1, 1, 1}, 1), sun);
+  for (const Reading& reading : measure_illuminance(scene, nullptr, std::vector<Sensor>(20, {{0, 0, 0}, up}), {}))
+    EXPECT_NEAR(reading.illuminance, 100 * (1 - hidden), 0.5);
+}
+
+TEST(Illuminance, PointOnASheetSeesTheSideThatItFaces) {
+  const auto scene = scene_of(plate({-2, 0, -2}, {2, 0, 2}, 1) + plate({-1, 1, -1}, {1, 1, 1}, -1, "lamp"));
+  const double exact = 4000 * pi * corner_factor(1, 1);
+  for (const float rounding : {-3e-4F, 0.F, 3e-4F}) {
+    EXPECT_NEAR(lux_at(scene, {{0, rounding, 0}, up}), exact, 0.001 * exact);
+    EXPECT_EQ(lux_at(scene, {{0, rounding, 0}, -up}), 0);
+  }
+  EXPECT_EQ(lux_at(scene, {{0, -0.01F, 0}, up}), 0);
+}
+
+TEST(Illuminance, PointsInCornersAndAlongSurfacesAreInsideTheRoom) {
+  const auto scene = scene_of(room({2, 1, 3}, "lamp"));
+  for (const Sensor& sensor :
+       std::vector<Sensor>{{{0, 0, 0}, up}, {{2, 1, 3}, -up}, {{1, 0, 1}, {1, 0, 0}}, {{2, 0, 1}, up}})
+    EXPECT_NEAR(lux_at(scene, sensor), 1000 * pi, 5 * pi);
+}
+
+TEST(Illuminance, TakesOutTheSolutionsOwnError) {
+  Solution solution = furnace();
+  for (Rgb& irradiance : solution.mesh.irradiance) irradiance *= Rgb(0.9F, 0.93F, 1.1F);
+  EXPECT_NEAR(lux_at(solution.scene, {{1, 0.5F, 1}, up}, &solution), furnace_lux, 0.005 * furnace_lux);
+}
+
+TEST(Illuminance, TakesOutAnErrorThatOnlyOneOfManyPointsSees) {
+  Solution solution = furnace();
+  LitMesh& mesh = solution.mesh;
+  const auto dim = Index(mesh.irradiance.size());
+  mesh.irradiance.emplace_back(0.8 * furnace_lux);
+  for (Index t = 0; t < mesh.light.size(); ++t)
+    if (mesh.surface.triangles[t].polygons[front] == 2) mesh.light[t].corners[front].fill(dim);
+  std::vector<Sensor> sensors(40, {{1.5F, 0.5F, 1.5F}, {1, 0, 0}});
+  sensors[17] = {{0.02F, 0.5F, 1.5F}, {-1, 0, 0}};
+  for (const Reading& reading : measure_illuminance(solution.scene, &solution, sensors, {0.01}))
+    EXPECT_NEAR(reading.illuminance, furnace_lux, 0.01 * furnace_lux);
+}
+
+TEST(Illuminance, GoesOnAsAPathWhereTheSolutionIsUnlit) {
+  Solution solution = furnace();
+  for (TriangleLight& light : solution.mesh.light) light.corners[front].fill(no_index);
+  EXPECT_NEAR(lux_at(solution.scene, {{1, 0.5F, 1}, up}, &solution, 0.02), furnace_lux, 0.02 * furnace_lux);
+}
+
+TEST(Illuminance, IsTheSameOnAnyThreadCount) {
+  const Solution solution = furnace();
+  const std::vector<Sensor> sensors{{{1, 0, 1}, up}, {{0.3F, 0.5F, 2}, -up}, {{1, 0.2F, 2}, {1, 0, 0}}};
+  std::array<std::vector<double>, 2> values;
+  for (const int k : {0, 1})
+    with_threads(k + 1,
+                 [&] { values[k] = illuminances_of(measure_illuminance(solution.scene, &solution, sensors, {0.05})); });
+  EXPECT_EQ(values[0], values[1]);
+}
+
+TEST(Illuminance, StopsWhenAsked) {
+  const MeterSettings stop{.progress = [](const Progress&) { return false; }};
+  EXPECT_THAT(
+      [&] {
+        measure_illuminance(scene_of(room({1, 1, 1})), nullptr, {{{{0, 0, 0}, up}}}, stop);
+      },
+      throws_saying("stopped"));
+}
+
+TEST(Grid, LiesOverItsObjectAndSkipsWhereThatHasNoFace) {
+  const auto scene = scene_of(R"({"type": "polygons", "name": "floor", "faces": [[0, 1, 2, 3, 4, 5]],
+      "vertices": [[0, 1, 0], [0, 1, 2], [1, 1, 2], [1, 1, 1], [3, 1, 1], [3, 1, 0]]},)");
+  const WorkPlane plane = lay_out_grid(*scene, {"L", 0, 0.75F, 1});
+  EXPECT_THAT(plane.cells, ElementsAre(0, 1, 2, 3, no_index, no_index));
+  EXPECT_EQ(plane.sensors[3].position, Vec3(0.5F, 1.75F, 1.5F));
+  EXPECT_THAT([&] { lay_out_grid(*scene, {"L", 0, 0, 1e-4F}); }, throws_saying("Widen its spacing"));
+}
+
+TEST(Grid, DaylightFactorLeavesOutLamps) {
+  const auto scene = scene_of(plate({-1, 0, -1}, {1, 0, 1}, 1, "black", "=desk<"), R"(,"lights": [
+      {"type": "sky", "model": "overcast", "radiance": [900, 900, 900]},
+      {"type": "point", "position": [0, 1, 0], "intensity": [500, 500, 500]}], "grids": [{"object": "=desk<", "spacing": 2}])");
+  const std::vector<WorkPlane> planes = measure_grids(scene, nullptr, {});
+  EXPECT_NEAR(planes[0].readings[0].illuminance, 700 * pi + 500, 10);
+  EXPECT_NEAR(planes[0].daylight_factors[0], 100, 0.5);
+  EXPECT_THAT(grid_summary_csv(planes), HasSubstr("daylight_factor_maximum\n'=desk<,1,"));
+  EXPECT_THAT(plan_svg(*scene, planes), HasSubstr(">=desk&#60;</text>"));
+}
+
+TEST(Grid, IsoLuxLineUnderAPointLightIsACircle) {
+  const auto scene = scene_of(plate({-2, 0, -2}, {2, 0, 2}, 1), R"(,"grids": [{"object": "plate", "spacing": 0.2}],
+      "lights": [{"type": "point", "position": [0, 1, 0], "intensity": [800, 800, 800]}])");
+  const WorkPlane plane = measure_grids(scene, nullptr, {})[0];
+  double length = 0;
+  for (const auto& [from, to] : iso_line(plane, 100)) {
+    EXPECT_NEAR(glm::length(from), std::sqrt(3), 0.02);
+    length += distance(from, to);
+  }
+  EXPECT_NEAR(length, 2 * pi * std::sqrt(3), 0.1);
+}
+
+TEST(Grid, SpreadAndLevels) {
+  const Spread spread(std::vector<double>{120, 300, 480});
+  EXPECT_DOUBLE_EQ(spread.uniformity(), 0.4);
+  EXPECT_THAT(iso_levels(spread), ElementsAre(150, 200, 250, 300, 350, 400, 450));
+  EXPECT_THAT(iso_levels(Spread(std::vector<double>{8, 9, 9, 9, 150})), ElementsAre(10, 20, 50, 100));
+}
+
+}  // namespace
+}  // namespace lambent
