@@ -12,7 +12,7 @@ constexpr double walk_rays = 576;
 constexpr DirectAccuracy walk_accuracy{0.01F, 0, 1024};
 // Even among perfect whites a walk ends.
 constexpr float best_survival = 0.99F;
-constexpr std::size_t first_sites = 2048;
+constexpr std::size_t first_sites = 768;
 constexpr std::size_t most_first_sites_for_a_point = 128;
 // Enough sites for their spread to be known.
 constexpr std::size_t smallest_pool = 16;

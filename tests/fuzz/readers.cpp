@@ -6,6 +6,7 @@
 #include "read/model.h"
 #include "read/mtl.h"
 #include "read/photometry.h"
+#include "read/points.h"
 #include "read/read.h"
 
 namespace lambent {
@@ -31,12 +32,18 @@ void check(const Scene& scene) {
   require(!describe(scene).empty());
 }
 
+void check(const PointTable& table) {
+  for (const auto& [cells, position, normal] : table.rows)
+    require(cells.size() <= table.header.size() && is_finite(Vec3(position)) && std::abs(length(normal) - 1) < 1e-9);
+}
+
 void read(std::string_view bytes, const std::string& format) {
   const Path file = Path(LAMBENT_SOURCE_DIR) / "tests/read/data" / ("input." + format);
   if (format == "json") return check(parse_scene(bytes, file));
   if (format == "ies" || format == "ldt")
     return require(
         std::isfinite((format == "ies" ? parse_ies : parse_eulumdat)(Text(bytes, file)).candela_at(30, 200)));
+  if (format == "csv") return check(parse_points(Text(bytes, file)));
   if (format == "mtl") {
     MtlMaterials materials;
     return parse_mtl(Text(bytes, file), materials);
