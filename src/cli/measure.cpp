@@ -53,7 +53,7 @@ class Measure : public TableCommand {
   Help help() const override {
     return {"measure",
             "Give the illuminance at the points in a file, or on the scene's grids",
-            {"room.lambent desks.csv", "room.json --error 1 --plan plan.svg --values points.csv"}};
+            {"room.lambent points.csv", "room.json --error 2 --plan plan.svg --values values.csv"}};
   }
 
   Options options() override {
@@ -113,7 +113,7 @@ class ViewFactors : public TableCommand {
   Help help() const override {
     return {"viewfactors",
             "Give the matrix of view factors between objects, with obstructions",
-            {"room.json", "plant.obj --accuracy 1e-3 -o factors.csv"}};
+            {"room.json", "room.json --accuracy 1e-3 -o factors.csv"}};
   }
 
   Options options() override {
