@@ -26,7 +26,8 @@ struct BoxTreeBuilder {
     // Halving by count from here on keeps 2^32 items within the deepest level.
     if (cut == first || cut == last || depth >= BoxTree::deepest - 32) {
       cut = first + (end - begin) / 2;
-      std::nth_element(first, cut, last, [&](const Entry& a, const Entry& b) { return a.centre[axis] < b.centre[axis]; });
+      std::nth_element(first, cut, last,
+                       [&](const Entry& a, const Entry& b) { return a.centre[axis] < b.centre[axis]; });
     }
     return Index(cut - entries.begin());
   }

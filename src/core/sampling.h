@@ -54,7 +54,8 @@ inline Vec2 net_point(std::uint32_t i, std::uint64_t flips) {
   j ^= j >> 16;
   // Jitter in the digits below the strata keeps the points off a lattice.
   const std::uint64_t jitter = mix_bits(flips + i) & 0x00ffffff00ffffffULL;
-  return {unit_float(reversed(i) ^ std::uint32_t(flips ^ jitter)), unit_float(reversed(j) ^ std::uint32_t((flips ^ jitter) >> 32))};
+  return {unit_float(reversed(i) ^ std::uint32_t(flips ^ jitter)),
+          unit_float(reversed(j) ^ std::uint32_t((flips ^ jitter) >> 32))};
 }
 
 /// Point `i` of an even sequence on a line, by the golden ratio.

@@ -25,7 +25,8 @@ Index Cells::divide(Index node, std::span<Vec3> points, Index most_visits) {
   for (const Vec3 point : points) box.add(point);
   const int axis = longest_axis(box.size());
   const std::size_t half = points.size() / 2;
-  std::nth_element(points.begin(), points.begin() + std::ptrdiff_t(half), points.end(), [&](Vec3 a, Vec3 b) { return a[axis] < b[axis]; });
+  std::nth_element(points.begin(), points.begin() + std::ptrdiff_t(half), points.end(),
+                   [&](Vec3 a, Vec3 b) { return a[axis] < b[axis]; });
   const auto first = Index(nodes_.size());
   nodes_[node] = {points[half][axis], Index(axis), first};
   nodes_.resize(first + 2);
@@ -50,7 +51,8 @@ std::vector<float> Cells::areas(const Surface& surface) const {
       continue;
     }
     const auto [a, b, c] = surface.corners(face / 2);
-    const auto points = Index(1 + points_for_a_cell * float(cells_in_cluster_[cluster]) * area / cluster_areas[cluster]);
+    const auto points =
+        Index(1 + points_for_a_cell * float(cells_in_cluster_[cluster]) * area / cluster_areas[cluster]);
     for (Index k = 0; k < points; ++k) {
       const Vec2 u = even_point(k, mix_bits(face));
       result[find(cluster, mix(a, mix(b, c, u.x), std::sqrt(u.y)))] += area / float(points);

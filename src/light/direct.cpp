@@ -1,13 +1,12 @@
 #include "light/direct.h"
-#include "core/tune.h"
 
 namespace lambent {
 namespace {
 
 // While all n rays agree, about this much of a source, over n, may yet differ.
 constexpr float unseen_part = 0.3F;
-// A source gets at most this many rays over the tolerance, and a share of that if they all agree: a bright light that is
-// wholly hidden would otherwise take rays without end.
+// A source gets at most this many rays over the tolerance, and a share of that if they all agree: a bright light that
+// is wholly hidden would otherwise take rays without end.
 constexpr float most_rays_scale = 2.5F;
 constexpr Index agreement_share = 10;
 // The sun's penumbra is so narrow that a fringe missed by one packet only shifts an edge by a hair.
@@ -32,7 +31,8 @@ struct Tally {
     const auto n = float(rays);
     const float unblocked = has_closed_form ? sum(closed_form) : sent / n;
     const float unseen = rays < agreement ? square(unseen_part * unblocked / n) : 0;
-    if (!has_closed_form) return unseen + std::max(arrived_squares / n - square(sum(arrived) / n), 0.F) / (n * std::sqrt(std::sqrt(n)));
+    if (!has_closed_form)
+      return unseen + std::max(arrived_squares / n - square(sum(arrived) / n), 0.F) / (n * std::sqrt(std::sqrt(n)));
     const float visible = sent > 0 ? std::min(sum(arrived) / (3 * sent), 1.F) : 0.5F;
     return unseen + 0.6F * square(unblocked) * visible * (1 - visible) / (n * std::sqrt(n));
   }
@@ -55,8 +55,9 @@ class ShadowRays {
 
   void flush() {
     if (count_ == 0) return;
-    const Coherence coherence = tune("bundle", 1) > 0 && tallies_[0] == tallies_[count_ - 1] ? Coherence::bundled : Coherence::scattered;
-    const std::uint32_t blocked = count_ == 1 ? tracer_.blocked(rays_[0]) : tracer_.blocked({rays_.data(), count_}, coherence);
+    const Coherence coherence = tallies_[0] == tallies_[count_ - 1] ? Coherence::bundled : Coherence::scattered;
+    const std::uint32_t blocked =
+        count_ == 1 ? tracer_.blocked(rays_[0]) : tracer_.blocked({rays_.data(), count_}, coherence);
     for (std::size_t k = 0; k < count_; ++k) {
       if ((blocked >> k & 1) != 0) continue;
       const Rgb arrived = weights_[k] * tracer_.transmittance(rays_[k], rays_[k].reach);
@@ -76,7 +77,8 @@ class ShadowRays {
 
 }  // namespace
 
-Rgb direct_irradiance(const Sources& sources, const Receiver& place, const DirectAccuracy& accuracy, std::uint64_t seed) {
+Rgb direct_irradiance(const Sources& sources, const Receiver& place, const DirectAccuracy& accuracy,
+                      std::uint64_t seed) {
   Receiver receiver = place;
   if (receiver.lift != Vec3(0) && sources.tracer.blocked({receiver.origin, receiver.lift, 1})) receiver.lift = Vec3(0);
   Sources::Choices choices;
@@ -90,8 +92,9 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
     const std::optional<Rgb> closed_form = sources.unblocked_irradiance(source, receiver);
     if (closed_form && !(sum(*closed_form) > 0)) continue;
     const bool is_point = closed_form && sources.is_point(source);
-    tallies.push_back({source, closed_form.has_value(), closed_form.value_or(Rgb(0)), 0, is_point ? 1 : first_rays,
-                       is_point ? 0 : (closed_form && sources.is_sun(source) ? std::max(sun_agreement, agreement / 4) : agreement)});
+    tallies.push_back(
+        {source, closed_form.has_value(), closed_form.value_or(Rgb(0)), 0, is_point ? 1 : first_rays,
+         is_point ? 0 : (closed_form && sources.is_sun(source) ? std::max(sun_agreement, agreement / 4) : agreement)});
   }
 
   ShadowRays shadow_rays(sources.tracer);
@@ -102,7 +105,8 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
       const Index packets = std::max<Index>((tally.wanted - tally.rays) / packet_size, 1);
       for (Index packet = 0; packet < packets; ++packet)
         for (Index k = tally.rays + packet; k < tally.wanted; k += packets)
-          shadow_rays.add(tally, sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift)));
+          shadow_rays.add(tally,
+                          sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift)));
       tally.rays = tally.wanted;
     }
     shadow_rays.flush();

@@ -10,7 +10,12 @@ Emitter make_emitter(const Scene& scene, Index polygon, const std::array<Vec3, 4
   const float first = 0.5F * length(cross(b - a, c - a));
   const float area = first + (count == 4 ? 0.5F * length(cross(c - a, d - a)) : 0);
   const Material& material = scene.material_of(polygon);
-  return {corners, count, polygon, scene.polygons[polygon].normal, area, first / area,
+  return {corners,
+          count,
+          polygon,
+          scene.polygons[polygon].normal,
+          area,
+          first / area,
           count == 4 && length_squared(a + c - b - d) < 1e-8F * area,
           material.emission_texture == no_index && material.alpha_cutoff == 0};
 }
@@ -75,7 +80,8 @@ std::vector<Emitter> find_emitters(const Tracer& tracer) {
     const auto corner = [&](std::size_t k) { return scene.positions[vertices[k % vertices.size()]]; };
     double whole = 0;
     for (std::size_t k = 1; k + 1 < vertices.size(); k += 2) {
-      emitters.push_back(make_emitter(scene, p, {corner(0), corner(k), corner(k + 1), corner(k + 2)}, k + 2 < vertices.size() ? 4 : 3));
+      emitters.push_back(make_emitter(scene, p, {corner(0), corner(k), corner(k + 1), corner(k + 2)},
+                                      k + 2 < vertices.size() ? 4 : 3));
       whole += emitters.back().area;
     }
     double exposed = 0;

@@ -9,7 +9,8 @@ double edge_term(Vec3d a, Vec3d b, Vec3d normal) {
   const double s = dot(axis, axis);
   const double cosine = dot(a, b);
   // The series for asin(x) / x is good to 1e-8 here, and most edges are this short.
-  if (cosine > 0.97) return dot(axis, normal) * (1 + s * (1. / 6 + s * (3. / 40 + s * (15. / 336 + s * (105. / 3456)))));
+  if (cosine > 0.97)
+    return dot(axis, normal) * (1 + s * (1. / 6 + s * (3. / 40 + s * (15. / 336 + s * (105. / 3456)))));
   return s > 0 ? dot(axis, normal) * std::atan2(std::sqrt(s), cosine) / std::sqrt(s) : 0;
 }
 

@@ -1,5 +1,4 @@
 #include "light/gather.h"
-#include "core/tune.h"
 
 namespace lambent {
 namespace {
@@ -7,9 +6,10 @@ namespace {
 constexpr int tile = 4;
 // A ray lower than this counts as this high when the normal turns, or its tangent would swamp the sum.
 constexpr float lowest_cosine = 0.12F;
+constexpr float steep_cosine = 0.7F;
 
 // However parallel the surfaces nearby are, they are taken to face every way by this much, which bounds the stretch.
-const float least_facing = tune("facing", 0.003F);
+constexpr float least_facing = 0.003F;
 
 /// A sixteenth of the hemisphere. Single rays are too noisy to find edges by.
 struct Sector {
@@ -21,12 +21,14 @@ struct Sector {
 /// nearer surface does (Ward and Heckbert, "Irradiance Gradients", 1992).
 float curvature_of(const std::array<Sector, packet_size>& sectors) {
   const auto edge = [&](int a, int b) {
-    return std::abs(sectors[a].brightness - sectors[b].brightness) * std::max(sectors[a].closeness, sectors[b].closeness);
+    return std::abs(sectors[a].brightness - sectors[b].brightness) *
+           std::max(sectors[a].closeness, sectors[b].closeness);
   };
   float total = 0;
   for (int row = 0; row < tile; ++row)
     for (int column = 1; column < tile; ++column)
-      total += edge(row * tile + column, row * tile + column - 1) + edge(column * tile + row, (column - 1) * tile + row);
+      total +=
+          edge(row * tile + column, row * tile + column - 1) + edge(column * tile + row, (column - 1) * tile + row);
   return total / tile;
 }
 
@@ -60,6 +62,7 @@ Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, 
         facings += share * closeness * Vec3(square(facing.x), facing.x * facing.y, square(facing.y));
       }
       result.clearance = std::min(result.clearance, hits[k].distance);
+      if (cosine > steep_cosine) result.headroom = std::min(result.headroom, hits[k].distance * cosine);
       Sector& sector = sectors[stratum(k).y * tile / side * tile + stratum(k).x * tile / side];
       sector.brightness += packet_size * share * sum(brought);
       sector.closeness += packet_size * share * closeness;
@@ -80,7 +83,8 @@ float feel_closeness(const Tracer& tracer, const Receiver& receiver, float neare
   const Frame frame(receiver.normal);
   std::array<Ray, packet_size> rays;
   std::array<Hit, packet_size> hits;
-  for (Index k = 0; k < packet_size; ++k) rays[k] = {receiver.origin, frame.cosine_direction(even_point(k, seed)), reach};
+  for (Index k = 0; k < packet_size; ++k)
+    rays[k] = {receiver.origin, frame.cosine_direction(even_point(k, seed)), reach};
   tracer.intersect(rays, hits, Coherence::scattered);
   float total = 0;
   for (const Hit& hit : hits) total += 1 / square(std::max(hit.distance, nearest));

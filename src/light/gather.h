@@ -9,15 +9,17 @@ struct Gathered {
   Rgb irradiance{0};
   glm::mat3 turning{0};  // Times a small change in the normal, the change in irradiance.
   float curvature = 0;   // A bound on the second derivative along the surface, summed over R, G and B.
-  float closeness = 0;  // The mean of one over the distance squared.
+  float closeness = 0;   // The mean of one over the distance squared.
   /// The direction along which the surfaces nearby run, as in a corner or a moulding, and how many times more slowly
   /// their distances change that way than across it.
   Vec3 grain{0};
   float stretch = 1;
   float clearance = infinity;  // To the nearest surface that a ray met.
+  float headroom = infinity;   // The same, among the steep rays.
 };
 
-/// Traces `side` by `side` stratified rays, where `side` is a multiple of 4. No surface counts as nearer than `nearest`.
+/// Traces `side` by `side` stratified rays, where `side` is a multiple of 4. No surface counts as nearer than
+/// `nearest`.
 Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, float nearest, std::uint64_t seed);
 
 /// A rough `closeness` from one packet of rays that go no farther than `reach`.

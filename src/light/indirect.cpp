@@ -2,56 +2,48 @@
 
 #include "core/buckets.h"
 #include "core/parallel.h"
-#include "core/tune.h"
 
 namespace lambent {
 namespace {
 
 // A row is used out to this many times its spacing, so that a receiver averages about a dozen.
-const float reach_in_spacings = tune("reach", 2.3F);
+constexpr float reach_in_spacings = 2.3F;
+// A minor site counts as covered from this many spacings away.
+constexpr float minor_reach = 1.15F;
 // Normals 25 degrees apart count as one spacing apart.
-const float normal_weight = 1 / (1 - tune("ncos", 0.906F));
+constexpr float normal_weight = 1 / (1 - 0.906F);
 // Height above the surface counts this much more than distance along it, squared.
 constexpr float height_weight = 8;
 // Spacing in pixels is this over the square root of how fast the light bends, for each pixel.
-const float spacing_scale = tune("spacing", 2.1F);
+constexpr float spacing_scale = 2.1F;
 // A near surface bends the light by this much even if it looks like its surroundings from here.
-const float closeness_bend = tune("kappa", 0.5F);
+constexpr float closeness_bend = 0.5F;
 // A site feels this many pixels around it for small things that the rows nearby may have missed.
-const float feeling_pixels = tune("feel", 40);
+constexpr float feeling_pixels = 40;
 // The accuracy's noise is for a row that serves this many pixels. One that serves fewer may be noisier, by this power.
 constexpr float reference_pixels = 400;
-const float noise_exponent = tune("nexp", 0.25F);
+constexpr float noise_exponent = 0.25F;
 // A row is not stretched beyond this share of the widest spacing.
-const float longest_stretched = tune("longest", 0.4F);
+constexpr float longest_stretched = 0.4F;
 // A place that serves almost no pixels is not worth a whole packet.
-constexpr float lone_rays_per_pixel = 1;
+constexpr float lone_rays_per_pixel = 2;
+// A row's weight grows with its grid's side by this power, a little less than one over its variance would.
+constexpr float confidence_exponent = 1.7F;
 constexpr int pilot_side = 8;
 // The bounds on spacing, in pixels.
-const float closest_pixels = tune("closest", 2);
-const float farthest_pixels = tune("farthest", 90);
-// Direct light hides errors in indirect light, but may be shadowed nearby: it counts for at most this many times as much.
+constexpr float closest_pixels = 2;
+constexpr float farthest_pixels = 90;
+// Direct light hides errors in indirect light, but may be shadowed nearby: it counts for at most this many times as
+// much.
 constexpr float direct_credit = 1.5F;
 // The spread of rays about their mean, where the cell cannot tell.
 constexpr float usual_spread = 0.9F;
+constexpr float corner_spread = 0.8F;
 // Steadies the fitted slope where the rows are few or in a line.
-const float slope_damping = tune("damp", 0.06F);
+constexpr float slope_damping = 0.06F;
 // A receiver whose rows weigh less than this is at the very rim of their reach.
 constexpr float least_weight = 0.12F;
 constexpr std::size_t most_neighbours = 96;
-
-
-
-/// From the receiver to the row, high enough to clear the bulge of a curved surface between them.
-Ray line_of_sight(Vec3 origin, Vec3 normal, const Receiver& receiver) {
-  const float rise = distance(origin, receiver.origin) * (0.3F * distance(normal, receiver.normal) + 0.004F);
-  const Vec3 from = receiver.origin + rise * receiver.normal;
-  return {from, origin + rise * normal - from, 1};
-}
-
-bool is_clear(Vec3 origin, float clearance, const Receiver& receiver) {
-  return length_squared(receiver.origin - origin) < square(0.8F * clearance);
-}
 
 /// Weighted least squares for a plane through values about the origin.
 class PlaneFit {
@@ -59,7 +51,8 @@ class PlaneFit {
   void add(Vec2 place, Rgb value, float weight, float spacing) {
     weight_ += weight;
     place_ += weight * place;
-    moments_ += weight * Vec3(square(place.x) + slope_damping * square(spacing), place.x * place.y, square(place.y) + slope_damping * square(spacing));
+    moments_ += weight * Vec3(square(place.x) + slope_damping * square(spacing), place.x * place.y,
+                              square(place.y) + slope_damping * square(spacing));
     value_ += weight * value;
     value_x_ += weight * place.x * value;
     value_y_ += weight * place.y * value;
@@ -71,7 +64,8 @@ class PlaneFit {
     const Vec2 pull = glm::dvec2(spread.z * centre.x - spread.y * centre.y, spread.x * centre.y - spread.y * centre.x) /
                       (spread.x * spread.z - spread.y * spread.y);
     const Rgb mean = value_ / weight_;
-    const Rgb fitted = mean - pull.x * (value_x_ / weight_ - centre.x * mean) - pull.y * (value_y_ / weight_ - centre.y * mean);
+    const Rgb fitted =
+        mean - pull.x * (value_x_ / weight_ - centre.x * mean) - pull.y * (value_y_ / weight_ - centre.y * mean);
     return clamp(fitted, 0.5F * mean, 1.6F * mean);
   }
 
@@ -89,6 +83,18 @@ float IndirectLight::Place::separation(const Receiver& receiver, float unit) con
   const float height = 0.5F * dot(offset, normal + receiver.normal);
   const float distance_squared = length_squared(offset) - square(dot(offset, grain)) + height_weight * square(height);
   return distance_squared / square(unit) + normal_weight * (1 - dot(normal, receiver.normal));
+}
+
+bool IndirectLight::Place::is_clear_to(const Receiver& receiver) const {
+  return length_squared(receiver.origin - origin) < square(0.8F * clearance);
+}
+
+Ray IndirectLight::Place::line_of_sight(const Receiver& receiver) const {
+  const float bulge = distance(origin, receiver.origin) * (0.3F * distance(normal, receiver.normal) + 0.004F);
+  // A row inside a thin plate must not look out over its lid.
+  const float rise = std::min(bulge, 0.3F * headroom);
+  const Vec3 from = receiver.origin + rise * receiver.normal;
+  return {from, origin + rise * normal - from, 1};
 }
 
 template <class Visit>
@@ -117,7 +123,7 @@ IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, s
   };
   float spread = outlook ? outlook->spread / visible_light(outlook->gathered) : usual_spread;
   // Beside a wall, rays go on as paths and are noisier than the cell's.
-  if (farthest < spacing_for(site, 0)) spread = std::max(spread, tune("cspread", 0.8F));
+  if (farthest < spacing_for(site, 0)) spread = std::max(spread, corner_spread);
   // Stratified noise falls about as the side of the grid to the power 4/3.
   const auto side_for = [&](float area) {
     const float pixels = std::min(area / square(site.pixel), site.most_pixels);
@@ -127,11 +133,13 @@ IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, s
   };
   const auto gather_at = [&](int side) {
     const Gathered gathered = gather(radiosity_, site.receiver, side, spacing_for(site, infinity), hash_of(seed, side));
-    const float bend = gathered.curvature / visible_light(sum(gathered.irradiance)) + closeness_bend * gathered.closeness;
+    const float bend =
+        gathered.curvature / visible_light(sum(gathered.irradiance)) + closeness_bend * gathered.closeness;
     const float spacing = std::min(spacing_for(site, bend), farthest);
     const float stretch = std::max(std::min(gathered.stretch, longest_stretched * spacing_for(site, 0) / spacing), 1.F);
-    const Place place{site.receiver.origin, spacing, site.receiver.normal, gathered.clearance, gathered.grain * std::sqrt(1 - 1 / square(stretch))};
-    return Row{place, site.pixel, gathered.irradiance, gathered.turning, std::pow(float(side), tune("sexp", 1))};
+    const Place place{site.receiver.origin, spacing,           site.receiver.normal,
+                      gathered.clearance,   gathered.headroom, gathered.grain * std::sqrt(1 - 1 / square(stretch))};
+    return Row{place, site.pixel, gathered.irradiance, gathered.turning, std::pow(float(side), confidence_exponent)};
   };
   // A row deserves rays by how many pixels it will serve, which a cheap one tells.
   const int most = side_for(3 * square(farthest));
@@ -141,8 +149,9 @@ IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, s
 }
 
 Rgb IndirectLight::gather_alone(const Site& site, std::uint64_t seed) const {
-  const auto rays = Index(std::max(lone_rays_per_pixel * site.most_pixels, 2.F));
-  if (rays >= packet_size) return gather_row(site, spacing_for(site, 0), seed).irradiance;
+  const auto rays = Index(std::max(lone_rays_per_pixel * site.most_pixels, 1.F));
+  if (rays >= packet_size)
+    return gather(radiosity_, site.receiver, rays < square(pilot_side) ? 4 : pilot_side, site.pixel, seed).irradiance;
   Random random(seed, 23);
   Rgb total(0);
   for (Index k = 0; k < rays; ++k) total += radiosity_.arriving_at(site.receiver, even_point(k, seed), random);
@@ -150,7 +159,8 @@ Rgb IndirectLight::gather_alone(const Site& site, std::uint64_t seed) const {
 }
 
 float IndirectLight::felt_spacing(const Site& site, std::uint64_t seed) const {
-  const float closeness = feel_closeness(radiosity_.sources.tracer, site.receiver, spacing_for(site, infinity), feeling_pixels * site.pixel, seed);
+  const float closeness = feel_closeness(radiosity_.sources.tracer, site.receiver, spacing_for(site, infinity),
+                                         feeling_pixels * site.pixel, seed);
   return spacing_for(site, closeness_bend * closeness);
 }
 
@@ -161,8 +171,8 @@ bool IndirectLight::is_covered(const Site& site, float reach, float farthest) co
     // A row that was made for a more distant view covers less for this one.
     if (apart * std::max(row.pixel / site.pixel, 1.F) > square(reach)) return true;
     if (farthest < place.spacing && place.separation(site.receiver, farthest) > 1) return true;
-    covered = is_clear(place.origin, place.clearance, site.receiver) ||
-              !radiosity_.sources.tracer.blocked(line_of_sight(place.origin, place.normal, site.receiver));
+    covered =
+        place.is_clear_to(site.receiver) || !radiosity_.sources.tracer.blocked(place.line_of_sight(site.receiver));
     return !covered;
   });
   return covered;
@@ -179,7 +189,9 @@ void IndirectLight::add(std::vector<Row> rows) {
   for (const Row& row : rows) {
     const Place& place = row.place;
     // Wide along the surface, and as high as a curved surface within reach can bend away.
-    const Vec3 half = reach_in_spacings * place.spacing * sqrt(1.F - 0.8F * place.normal * place.normal + square(place.stretch()) * place.grain * place.grain);
+    const Vec3 half =
+        reach_in_spacings * place.spacing *
+        sqrt(1.F - 0.8F * place.normal * place.normal + square(place.stretch()) * place.grain * place.grain);
     boxes.push_back({place.origin - half, place.origin + half});
   }
   Layer& layer = layers_.emplace_back();
@@ -192,7 +204,8 @@ void IndirectLight::add(std::vector<Row> rows) {
   }
 }
 
-void IndirectLight::cover(std::size_t count, const std::function<Site(std::size_t)>& site, bool minor, const std::function<bool(float)>& keep_going) {
+void IndirectLight::cover(std::size_t count, const std::function<Site(std::size_t)>& site, bool minor,
+                          const std::function<bool(float)>& keep_going) {
   // Sites are tried in random rounds of growing size, so that few in one round are close enough to be redundant.
   constexpr float growth = 1.7F;
   constexpr float first_round = 400;
@@ -210,7 +223,8 @@ void IndirectLight::cover(std::size_t count, const std::function<Site(std::size_
       if (hurried) std::tie(place.pixel, place.most_pixels) = std::pair(4 * place.pixel, 0.1F);
       const std::uint64_t seed = hash_of(rounds_, k);
       const float farthest = hurried ? spacing_for(place, 0) : felt_spacing(place, seed);
-      if (!is_covered(place, minor || hurried ? tune("mreach", 1.15F) : 1, farthest)) rows.emplace_back(gather_row(place, farthest, seed), sites[k]);
+      if (!is_covered(place, minor || hurried ? minor_reach : 1, farthest))
+        rows.emplace_back(gather_row(place, farthest, seed), sites[k]);
     });
     std::vector<Row> rows;
     for (const auto& [row, index] : made) {
@@ -239,7 +253,8 @@ std::optional<Rgb> IndirectLight::irradiance(const Receiver& receiver) const {
   const auto use = [&](const Row& row, float closeness) {
     const Rgb turned = row.irradiance + row.turning * (receiver.normal - row.place.normal);
     const float relative = finest / row.place.spacing;
-    fit.add(frame.flatten(row.place.origin - receiver.origin) / finest, max(turned, 0.3F * row.irradiance), closeness * std::pow(relative, tune("wexp", 2)) * row.confidence, 1 / relative);
+    fit.add(frame.flatten(row.place.origin - receiver.origin) / finest, max(turned, 0.3F * row.irradiance),
+            closeness * relative * row.confidence, 1 / relative);
     support += closeness;
   };
   std::array<Ray, packet_size> rays;
@@ -247,10 +262,10 @@ std::optional<Rgb> IndirectLight::irradiance(const Receiver& receiver) const {
   std::size_t ray_count = 0;
   for (std::size_t k = 0; k < count; ++k) {
     const Place& place = near[k].first->place;
-    if (is_clear(place.origin, place.clearance, receiver)) {
+    if (place.is_clear_to(receiver)) {
       use(*near[k].first, near[k].second);
     } else {
-      rays[ray_count] = line_of_sight(place.origin, place.normal, receiver);
+      rays[ray_count] = place.line_of_sight(receiver);
       doubtful[ray_count++] = k;
     }
     if (ray_count < packet_size && k + 1 < count) continue;

@@ -9,8 +9,8 @@ namespace lambent {
 struct Site {
   Receiver receiver;
   Index cluster;
-  float pixel;  // The length that a pixel covers there.
-  float floor;  // Irradiance, summed over R, G and B, that is too dim to see there.
+  float pixel;                   // The length that a pixel covers there.
+  float floor;                   // Irradiance, summed over R, G and B, that is too dim to see there.
   float most_pixels = infinity;  // That a row there can serve.
 };
 
@@ -24,11 +24,13 @@ struct IndirectAccuracy {
 /// and a receiver fits a plane to the rows that it can see: no light is ever shared through a wall.
 class IndirectLight {
  public:
-  IndirectLight(const Radiosity& radiosity, const IndirectAccuracy& accuracy) : radiosity_(radiosity), accuracy_(accuracy) {}
+  IndirectLight(const Radiosity& radiosity, const IndirectAccuracy& accuracy)
+      : radiosity_(radiosity), accuracy_(accuracy) {}
 
   /// Gathers rows among the sites until each has one near it. Once `keep_going(fraction done)` returns false, the rest
-  /// are made as sparse and cheap as can be. With `minor`, the rows serve few pixels and may be noisier.
-  void cover(std::size_t count, const std::function<Site(std::size_t)>& site, bool minor, const std::function<bool(float)>& keep_going);
+  /// are made as sparse and cheap as can be. `minor` sites only fill gaps.
+  void cover(std::size_t count, const std::function<Site(std::size_t)>& site, bool minor,
+             const std::function<bool(float)>& keep_going);
 
   /// Empty where no row is near enough.
   std::optional<Rgb> irradiance(const Receiver& receiver) const;
@@ -44,12 +46,15 @@ class IndirectLight {
     Vec3 origin;
     float spacing;
     Vec3 normal;
-    float clearance;
+    float clearance, headroom;
     Vec3 grain;  // Distance along it counts for less, by its length squared.
 
     float stretch() const { return 1 / std::sqrt(1 - length_squared(grain)); }
     /// The distance in lengths of `unit`, squared.
     float separation(const Receiver& receiver, float unit) const;
+    bool is_clear_to(const Receiver& receiver) const;
+    /// From the receiver to here, high enough to clear the bulge of a curved surface between them.
+    Ray line_of_sight(const Receiver& receiver) const;
   };
   struct Row {
     Place place;

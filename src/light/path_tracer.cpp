@@ -36,16 +36,20 @@ Rgb trace_radiance(const Sources& sources, const Ray& ray, Vec2 u, Random& rando
   const Rgb passed = tracer.transmittance(ray, hit.distance);
   if (!hit) return passed * tracer.scene.sky.seen_radiance(normalize(ray.direction));
   const Rgb reflectance = reflectance_at(tracer.scene, polygon_at(tracer, hit), tracer.position_of(hit));
-  return passed * (emission_at(tracer, hit) + reflectance / pi * trace_irradiance(sources, receiver_at(tracer, hit), u, random));
+  return passed *
+         (emission_at(tracer, hit) + reflectance / pi * trace_irradiance(sources, receiver_at(tracer, hit), u, random));
 }
 
-TracedIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights, std::uint64_t seed) {
+TracedIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights,
+                                  std::uint64_t seed) {
   Random random(seed, side);
   Vec3d total(0);
   double squares = 0;
   for (int stratum = 0; stratum < side * side; ++stratum) {
     const Vec2 corner(stratum % side, stratum / side);
-    const auto path = [&] { return trace_irradiance(sources, receiver, min((corner + random.next2()) / float(side), 1 - 1e-7F), random); };
+    const auto path = [&] {
+      return trace_irradiance(sources, receiver, min((corner + random.next2()) / float(side), 1 - 1e-7F), random);
+    };
     const Rgb first = path();
     const Rgb second = path();
     total += first + second;

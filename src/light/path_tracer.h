@@ -16,6 +16,7 @@ struct TracedIrradiance {
 };
 
 /// The mean of two paths in each of `side` by `side` strata.
-TracedIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights, std::uint64_t seed);
+TracedIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights,
+                                  std::uint64_t seed);
 
 }  // namespace lambent

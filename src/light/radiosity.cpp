@@ -1,18 +1,17 @@
 #include "light/radiosity.h"
 
 #include "core/parallel.h"
-#include "core/tune.h"
 #include "scene/appearance.h"
 
 namespace lambent {
 namespace {
 
 // A cell's mean misses the dark of a crevice in it, so it is trusted only from this many times its width away.
-const float near_share = tune("near", 1.0F);
+constexpr float near_share = 1.0F;
 // One with fewer rays than this is noisy too, and must fill that much less of the hemisphere.
-const float noisy_rays = tune("noisy", 20);
+constexpr float noisy_rays = 20;
 // After a bounce the paths have spread out, and the grain matters less.
-const float later_share = tune("later", 0.3F);
+constexpr float later_share = 0.3F;
 constexpr Index outlook_rays = 32;
 constexpr float roulette_weight = 0.25F;
 // A path that keeps meeting cells that no walk reached is inside a solid, or somewhere else that hardly matters.
@@ -21,11 +20,14 @@ constexpr int longest_path = 64;
 
 }  // namespace
 
-Radiosity::Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const float> areas, std::span<const Rgb> irradiance, bool reflects)
+Radiosity::Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const float> areas,
+                     std::span<const Rgb> irradiance, bool reflects)
     : sources(sources), cells_(cells), reflects_(reflects), glows_(cells.count()), outlooks_(cells.count(), {-1}) {
   parallel_for(cells.count(), 256, [&](Index cell) {
     const RowSums& sums = rows.sums[cell];
-    glows_[cell] = {irradiance[cell], sums.rays == 0 ? infinity : std::sqrt(areas[cell]) * std::max(near_share, noisy_rays / float(sums.rays))};
+    glows_[cell] = {
+        irradiance[cell],
+        sums.rays == 0 ? infinity : std::sqrt(areas[cell]) * std::max(near_share, noisy_rays / float(sums.rays))};
     if (sums.rays < outlook_rays) return;
     double total = sum(sums.sky);
     double squares = sums.sky_squares;
@@ -35,7 +37,8 @@ Radiosity::Radiosity(const Sources& sources, const Cells& cells, const Rows& row
       squares += brought * brought;
     }
     const double mean = total / sums.rays;
-    outlooks_[cell] = {sum(sums.direct) / float(sums.rays), float(mean), float(std::sqrt(std::max(squares / sums.rays - mean * mean, 0.)))};
+    outlooks_[cell] = {sum(sums.direct) / float(sums.rays), float(mean),
+                       float(std::sqrt(std::max(squares / sums.rays - mean * mean, 0.)))};
   });
 }
 

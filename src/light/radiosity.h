@@ -8,7 +8,8 @@ namespace lambent {
 class Radiosity {
  public:
   /// With `reflects` false, no surface reflects: only the sky is gathered.
-  Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const float> areas, std::span<const Rgb> irradiance, bool reflects);
+  Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const float> areas,
+            std::span<const Rgb> irradiance, bool reflects);
 
   /// Pi times the radiance that a ray receives from the sky or by reflection. Emission counts as direct light.
   Rgb arriving(const Ray& ray, const Hit& hit, Random& random) const;

@@ -28,7 +28,8 @@ Vec3 shading_normal(const Scene& scene, const std::array<Index, 2>& polygons, in
   return facing(polygons, side) * normal_at(scene, polygons[side], position);
 }
 
-Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons, int side, Vec3 position, float clearance) {
+Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons, int side, Vec3 position,
+                     float clearance) {
   const Scene& scene = tracer.scene;
   const Polygon& polygon = scene.polygons[polygons[side]];
   const float sign = facing(polygons, side);
@@ -43,14 +44,16 @@ Receiver receiver_at(const Tracer& tracer, const Hit& hit) {
   constexpr float inset = 1e-4F;
   const Vec2 weights = Vec2(hit.u, hit.v) * (1 - 3 * inset) + inset;
   Receiver receiver = receiver_at(tracer, tracer.surface.triangles[hit.triangle].polygons, hit.side,
-                     a + weights.x * (b - a) + weights.y * (c - a), clearance_for(max_component(max(max(abs(a), abs(b)), abs(c)))));
+                                  a + weights.x * (b - a) + weights.y * (c - a),
+                                  clearance_for(max_component(max(max(abs(a), abs(b)), abs(c)))));
   receiver.face = 2 * hit.triangle + hit.side;
   return receiver;
 }
 
 Rgb emission_at(const Tracer& tracer, const Hit& hit) {
   const Index polygon = polygon_at(tracer, hit);
-  const bool emits = tracer.scene.material_of(polygon).emits() && shows_front(tracer.surface.triangles[hit.triangle], hit.side);
+  const bool emits =
+      tracer.scene.material_of(polygon).emits() && shows_front(tracer.surface.triangles[hit.triangle], hit.side);
   return emits ? emission_at(tracer.scene, polygon, tracer.position_of(hit)) : Rgb(0);
 }
 

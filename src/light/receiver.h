@@ -21,11 +21,14 @@ inline float clearance_for(float magnitude) { return 1.2e-5F * magnitude; }
 /// The shading normal on one side of a triangle or an element with these polygons.
 Vec3 shading_normal(const Scene& scene, const std::array<Index, 2>& polygons, int side, Vec3 position);
 
-Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons, int side, Vec3 position, float clearance);
+Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons, int side, Vec3 position,
+                     float clearance);
 Receiver receiver_at(const Tracer& tracer, const Hit& hit);
 
 /// A ray into the hemisphere, by the cosine law if `u` is uniform.
-inline Ray bounce(const Receiver& receiver, Vec2 u) { return {receiver.origin, Frame(receiver.normal).cosine_direction(u)}; }
+inline Ray bounce(const Receiver& receiver, Vec2 u) {
+  return {receiver.origin, Frame(receiver.normal).cosine_direction(u)};
+}
 
 inline Index polygon_at(const Tracer& tracer, const Hit& hit) {
   return tracer.surface.triangles[hit.triangle].polygons[hit.side];

@@ -14,8 +14,6 @@ constexpr std::size_t walks_at_once = 16384;
 constexpr Index fewest_rays = 2;
 constexpr int longest_walk = 64;
 
-
-
 Hit first_step(const Tracer& tracer, const Hit& start, Random& random) {
   return tracer.intersect(bounce(receiver_at(tracer, start), random.next2()));
 }
@@ -82,7 +80,8 @@ void sort_into_rows(std::vector<std::vector<LooseLink>>& batches, Rows& rows) {
 
 }  // namespace
 
-std::vector<Cells::Visit> survey_walks(const Tracer& tracer, std::span<const Index> clusters, const WalkStart& start, std::size_t count) {
+std::vector<Cells::Visit> survey_walks(const Tracer& tracer, std::span<const Index> clusters, const WalkStart& start,
+                                       std::size_t count) {
   const auto walks = std::size_t(float(count) / steps_per_walk);
   return parallel_collect<Cells::Visit>(walks, 256, [&](std::size_t k, auto& visits) {
     Random random(k, 11);

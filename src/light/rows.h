@@ -39,7 +39,8 @@ struct Rows {
 using WalkStart = std::function<Hit(std::size_t k, std::size_t n)>;
 
 /// The places that about `count` steps of random walks reach: a map of where light matters to the viewers.
-std::vector<Cells::Visit> survey_walks(const Tracer& tracer, std::span<const Index> clusters, const WalkStart& start, std::size_t count);
+std::vector<Cells::Visit> survey_walks(const Tracer& tracer, std::span<const Index> clusters, const WalkStart& start,
+                                       std::size_t count);
 
 /// Samples about `count` rays of the matrix along random walks, so that each cell's row is sampled as often, and from
 /// the same places, as it is looked at. Stops early if `keep_going(fraction done)` returns false.

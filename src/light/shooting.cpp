@@ -15,7 +15,8 @@ constexpr int most_steps = 2000;
 
 }  // namespace
 
-Shooting::Shooting(const Rows& rows, std::span<const float> areas) : irradiance(rows.sums.size()), rows_(rows), areas_(areas) {
+Shooting::Shooting(const Rows& rows, std::span<const float> areas)
+    : irradiance(rows.sums.size()), rows_(rows), areas_(areas) {
   for (std::size_t cell = 0; cell < irradiance.size(); ++cell) {
     const RowSums& sums = rows.sums[cell];
     irradiance[cell] = (sums.direct + sums.sky) / float(std::max<Index>(sums.rays, 1));
@@ -56,8 +57,9 @@ bool Shooting::shoot(float tolerance) {
   ++steps_;
   if (decay > 1 - least_loss) {
     if (steps_ < steps_to_judge || (decay > 1 + least_loss && steps_ < most_steps)) return true;
-    throw Error("light is trapped in a closed space whose reflectance is 1, so it grows without limit; lower the "
-                "reflectance of its walls to 0.99 or less, or give it an opening");
+    throw Error(
+        "light is trapped in a closed space whose reflectance is 1, so it grows without limit; lower the "
+        "reflectance of its walls to 0.99 or less, or give it an opening");
   }
   const Vec3d tail = decays / (1.0 - decays);
   const double remaining = dot(all.after, tail) / std::max(all.rays, 1.0);

@@ -28,7 +28,9 @@ class Sightings {
 
  private:
   // Two pairs that share a slot only make the sampling less apt.
-  std::size_t slot(Index face, Index node) const { return mix_bits(std::uint64_t(clusters_[face]) << 32 | node) & (counts_.size() - 1); }
+  std::size_t slot(Index face, Index node) const {
+    return mix_bits(std::uint64_t(clusters_[face]) << 32 | node) & (counts_.size() - 1);
+  }
 
   std::span<const Index> clusters_;
   std::vector<Vec2> counts_;  // Tries and sightings.

@@ -67,7 +67,8 @@ Sources::Sources(const Tracer& tracer) : tracer(tracer), emitters_(find_emitters
   }
 }
 
-void Sources::learn_visibility(std::span<const Index> clusters, std::size_t count, const std::function<Hit(std::size_t)>& hit_at) {
+void Sources::learn_visibility(std::span<const Index> clusters, std::size_t count,
+                               const std::function<Hit(std::size_t)>& hit_at) {
   if (nodes_.size() < 2) return;
   struct Try {
     Index face, leaf;
@@ -109,10 +110,13 @@ float Sources::importance(Index index, const Receiver& receiver) const {
   }
   // Each cosine is raised by the node's apparent size, so that it is 0 only where no light can arrive.
   const float slack = node.radius * inverse;
-  const auto cosine = [&](float value) { return std::clamp(std::max(value + 0.3F * slack, 0.3F * (value + slack)), 0.F, 1.F); };
+  const auto cosine = [&](float value) {
+    return std::clamp(std::max(value + 0.3F * slack, 0.3F * (value + slack)), 0.F, 1.F);
+  };
   const float toward = node.aimed > 0 ? -dot(node.aim, direction) / node.aimed : 0;
   const float leaving = node.light == no_index || toward > 0 ? node.aimed * cosine(toward) : 0;
-  return (leaving + node.scattered) * cosine(facing(receiver, direction)) / (distance_squared + 0.4F * square(node.radius));
+  return (leaving + node.scattered) * cosine(facing(receiver, direction)) /
+         (distance_squared + 0.4F * square(node.radius));
 }
 
 std::size_t Sources::choose(const Receiver& receiver, Choices& choices) const {
@@ -127,7 +131,8 @@ std::size_t Sources::choose(const Receiver& receiver, Choices& choices) const {
     if (!(choice.importance > 0)) return;
     total += choice.importance;
     const bool many = node.second > index + 4;
-    if (node.light != no_index || (many && square(node.radius) < square(compact_angle) * length_squared(node.centre - receiver.origin))) {
+    if (node.light != no_index ||
+        (many && square(node.radius) < square(compact_angle) * length_squared(node.centre - receiver.origin))) {
       choices[count++] = choice;
     } else {
       branches[branch_count++] = choice;
@@ -150,7 +155,8 @@ std::size_t Sources::choose(const Receiver& receiver, Choices& choices) const {
     return count;
   }
   for (Index k = 0; k < suns.size(); ++k)
-    if (dot(suns[k].toward, receiver.normal) > -suns[k].angular_radius) choices[count++] = {Index(nodes_.size() + k), 1};
+    if (dot(suns[k].toward, receiver.normal) > -suns[k].angular_radius)
+      choices[count++] = {Index(nodes_.size() + k), 1};
   return count;
 }
 
@@ -166,7 +172,8 @@ std::optional<Rgb> Sources::unblocked_irradiance(Index source, const Receiver& r
   if (light >= emitters_.size()) return sample_light(source, receiver, {}, false).irradiance;
   const Emitter& emitter = emitters_[light];
   if (!emitter.is_uniform) return std::nullopt;
-  return tracer.scene.material_of(emitter.polygon).emission * (pi * float(form_factor(receiver.origin, receiver.normal, emitter.outline())));
+  return tracer.scene.material_of(emitter.polygon).emission *
+         (pi * float(form_factor(receiver.origin, receiver.normal, emitter.outline())));
 }
 
 float Sources::descend(Index& node, const Receiver& receiver, float pick) const {
@@ -178,7 +185,8 @@ float Sources::descend(Index& node, const Receiver& receiver, float pick) const 
     float share = first / (first + second);
     if (sightings_.knows(receiver.face)) {
       const float seen = first * sightings_.visibility(receiver.face, node + 1);
-      share = glm::mix(share, seen / (seen + second * sightings_.visibility(receiver.face, nodes_[node].second)), trust_in_sightings);
+      share = glm::mix(share, seen / (seen + second * sightings_.visibility(receiver.face, nodes_[node].second)),
+                       trust_in_sightings);
     }
     const bool takes_first = pick < share;
     node = takes_first ? node + 1 : nodes_[node].second;
@@ -236,15 +244,19 @@ LightSample Sources::sample_light(Index source, const Receiver& receiver, Vec2 u
   const float leaving = -dot(direction, emitter.normal);
   if (leaving <= 0 || (!emitter.is_uniform && is_hole_at(scene, emitter.polygon, target))) return {};
   if (solid_angle < 0) solid_angle = emitter.area * leaving * square(inverse);
-  return {{origin, target + clearance * emitter.normal - origin, 1 - 2e-5F}, emission_at(scene, emitter.polygon, target) * (cosine * solid_angle)};
+  return {{origin, target + clearance * emitter.normal - origin, 1 - 2e-5F},
+          emission_at(scene, emitter.polygon, target) * (cosine * solid_angle)};
 }
 
 LightSample Sources::sample(Index source, const Receiver& receiver, float pick, Vec2 u) const {
   const Index asked = source;
-  const float probability = source == no_index ? pick_sun(source, receiver, pick) : (is_sun(source) ? 1 : descend(source, receiver, pick));
+  const float probability =
+      source == no_index ? pick_sun(source, receiver, pick) : (is_sun(source) ? 1 : descend(source, receiver, pick));
   if (probability == 0) return {};
   // A light that was asked for by name has a closed form to scale it, so its weights need no bound.
-  LightSample result = sample_light(source, receiver, u, source != asked || (!is_sun(source) && !is_point(source) && !emitters_[nodes_[source].light].is_uniform));
+  LightSample result = sample_light(
+      source, receiver, u,
+      source != asked || (!is_sun(source) && !is_point(source) && !emitters_[nodes_[source].light].is_uniform));
   result.irradiance /= probability;
   return result;
 }
@@ -254,7 +266,8 @@ Rgb Sources::estimate(const Receiver& receiver, float pick, Vec2 u) const {
   const auto add = [&](Index source, float probability) {
     if (probability == 0) return;
     const auto [ray, irradiance] = sample_light(source, receiver, u, true);
-    if (sum(irradiance) > 0 && !tracer.blocked(ray)) total += irradiance * tracer.transmittance(ray, ray.reach) / probability;
+    if (sum(irradiance) > 0 && !tracer.blocked(ray))
+      total += irradiance * tracer.transmittance(ray, ray.reach) / probability;
   };
   Index source = 0;
   const float in_tree = nodes_.empty() ? 0 : descend(source, receiver, pick);

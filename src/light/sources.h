@@ -22,7 +22,8 @@ class Sources {
 
   /// Tries the lights from these hits, so that later samples favour those that are not hidden. The clusters, one for
   /// each side of each triangle, must outlive it.
-  void learn_visibility(std::span<const Index> clusters, std::size_t count, const std::function<Hit(std::size_t)>& hit_at);
+  void learn_visibility(std::span<const Index> clusters, std::size_t count,
+                        const std::function<Hit(std::size_t)>& hit_at);
 
   struct Choice {
     Index source;
@@ -55,10 +56,10 @@ class Sources {
   struct Node {
     Vec3 centre;
     float radius;
-    Vec3 aim;              // The intensity along it that leaves like a flat emitter's.
-    float aimed;           // Its length.
-    float scattered;       // The intensity that leaves in all directions.
-    Index second = 0;      // The second child; the first is the next node.
+    Vec3 aim;                // The intensity along it that leaves like a flat emitter's.
+    float aimed;             // Its length.
+    float scattered;         // The intensity that leaves in all directions.
+    Index second = 0;        // The second child; the first is the next node.
     Index light = no_index;  // A leaf's emitter or, past their end, its point light.
   };
   float importance(Index node, const Receiver& receiver) const;

@@ -8,7 +8,7 @@ namespace {
 // A surface within this many pixels shades what is under it as sharply as one that touches.
 constexpr float gap_pixels = 2;
 // Where two elements both smaller than this cross, neither a halo nor a leak can be seen.
-constexpr float small_pixels = 14;
+constexpr float small_pixels = 8;
 // Faces that meet at more than 25 degrees make an edge that outlines an object.
 constexpr float feature_cosine = 0.9F;
 constexpr float parallel_cosine = 0.9999F;
@@ -50,7 +50,8 @@ bool ContactFinder::may_be_doubled(Index polygon) const {
   for (Index corner = shape.first_corner; corner < shape.first_corner + shape.corner_count; ++corner) {
     const Index twin = edges_.twin[corner];
     if (twin == PolygonEdges::crowded) return true;
-    if (twin != PolygonEdges::open && dot(shape.normal, edges_.normal_across(scene_, corner)) < -parallel_cosine) return true;
+    if (twin != PolygonEdges::open && dot(shape.normal, edges_.normal_across(scene_, corner)) < -parallel_cosine)
+      return true;
   }
   return false;
 }

@@ -50,13 +50,15 @@ class Cutter {
     // Across a sliver, even a short contact spans the whole width.
     const bool spans = is_long || is_small || square(longest) > square(long_contact) * outline.area() * 8 ||
                        longest * diameter > 0.8F * outline.area();
-    const Children children = spans ? cut_along(element, outline, longest_offsets, tolerance) : split_by_shape(mesh_, element);
+    const Children children =
+        spans ? cut_along(element, outline, longest_offsets, tolerance) : split_by_shape(mesh_, element);
     for (int k = 0; k < children.count; ++k) cut(children[k], contacts, depth + 1);
   }
 
  private:
   /// Each corner's signed distance from the contact's line, or 0 where that is within the tolerance.
-  static std::array<float, 4> offsets_from(const Contact& contact, const Outline& outline, Vec3 normal, float tolerance) {
+  static std::array<float, 4> offsets_from(const Contact& contact, const Outline& outline, Vec3 normal,
+                                           float tolerance) {
     const Vec3 across = normalize(cross(normal, contact.to - contact.from));
     std::array<float, 4> offsets{};
     for (int k = 0; k < 4; ++k) {
@@ -75,7 +77,8 @@ class Cutter {
   bool marks_an_edge(Index element, const Outline& outline, const Contact& contact, float tolerance) {
     for (int k = 0; k < outline.count; ++k) {
       const auto on_edge = [&](Vec3 point) {
-        return length_squared(cross(point - outline.corners[k], outline.edge(k))) <= square(tolerance) * length_squared(outline.edge(k));
+        return length_squared(cross(point - outline.corners[k], outline.edge(k))) <=
+               square(tolerance) * length_squared(outline.edge(k));
       };
       if (!on_edge(contact.from) || !on_edge(contact.to)) continue;
       mark(mesh_.elements[element].edges[k]);
@@ -89,7 +92,8 @@ class Cutter {
     for (int k = 0; k < outline.count; ++k) {
       const int next = (k + 1) % outline.count;
       if (offsets[k] == 0 || offsets[k] * offsets[next] > 0) continue;
-      ends[int(offsets[k] > 0)] = offsets[next] == 0 ? BorderPoint{next, 0} : BorderPoint{k, offsets[k] / (offsets[k] - offsets[next])};
+      ends[int(offsets[k] > 0)] =
+          offsets[next] == 0 ? BorderPoint{next, 0} : BorderPoint{k, offsets[k] / (offsets[k] - offsets[next])};
     }
     const auto share_an_edge = [&](BorderPoint a, BorderPoint b) {
       return a.edge == b.edge || (b.along == 0 && b.edge == (a.edge + 1) % outline.count);
@@ -106,13 +110,15 @@ class Cutter {
 
 }  // namespace
 
-void cut_at_contacts(Mesh& mesh, const Scene& scene, const PolygonEdges& edges, const Viewing& viewing, std::size_t most) {
+void cut_at_contacts(Mesh& mesh, const Scene& scene, const PolygonEdges& edges, const Viewing& viewing,
+                     std::size_t most) {
   const ContactFinder finder(scene, edges);
   const ContactFinder::Findings findings = finder.find(mesh, viewing);
   Cutter cutter(mesh, scene, viewing, most);
   const std::vector<Contact>& contacts = findings.contacts;
   for (auto first = contacts.begin(); first != contacts.end();) {
-    const auto last = std::find_if(first, contacts.end(), [&](const Contact& next) { return next.element != first->element; });
+    const auto last =
+        std::find_if(first, contacts.end(), [&](const Contact& next) { return next.element != first->element; });
     cutter.cut(first->element, {first, last});
     first = last;
   }

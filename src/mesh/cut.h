@@ -8,6 +8,7 @@ namespace lambent {
 
 /// Cuts elements wherever another surface touches or crosses them, so that none straddles a wall, and settles which
 /// of two coincident faces is the surface. It makes no more cuts once the mesh has `most` elements.
-void cut_at_contacts(Mesh& mesh, const Scene& scene, const PolygonEdges& edges, const Viewing& viewing, std::size_t most);
+void cut_at_contacts(Mesh& mesh, const Scene& scene, const PolygonEdges& edges, const Viewing& viewing,
+                     std::size_t most);
 
 }  // namespace lambent

@@ -20,7 +20,8 @@ bool overlaps_in_line(const OpenEdge& longer, const OpenEdge& shorter, float tol
   const Vec3 direction = (longer.to - longer.from) / span;
   const Vec3 a = shorter.from - longer.from;
   const Vec3 b = shorter.to - longer.from;
-  if (std::max(length_squared(cross(a, direction)), length_squared(cross(b, direction))) > square(tolerance)) return false;
+  if (std::max(length_squared(cross(a, direction)), length_squared(cross(b, direction))) > square(tolerance))
+    return false;
   const float start = std::max(std::min(dot(a, direction), dot(b, direction)), 0.F);
   const float end = std::min(std::max(dot(a, direction), dot(b, direction)), span);
   return end - start > 16 * tolerance;
@@ -28,7 +29,8 @@ bool overlaps_in_line(const OpenEdge& longer, const OpenEdge& shorter, float tol
 
 Buckets group_overlapping(const std::vector<OpenEdge>& open) {
   std::vector<Box> boxes(open.size());
-  for (std::size_t k = 0; k < open.size(); ++k) boxes[k] = {min(open[k].from, open[k].to), max(open[k].from, open[k].to)};
+  for (std::size_t k = 0; k < open.size(); ++k)
+    boxes[k] = {min(open[k].from, open[k].to), max(open[k].from, open[k].to)};
   const BoxTree tree(boxes, 4);
   const auto pairs = parallel_collect<std::pair<Index, Index>>(open.size(), 512, [&](Index k, auto& found) {
     const OpenEdge& edge = open[k];

@@ -12,7 +12,9 @@ struct Outline {
   int count = 0;
 
   Vec3 edge(int k) const { return corners[k + 1 == count ? 0 : k + 1] - corners[k]; }
-  Vec3 centre() const { return (corners[0] + corners[1] + corners[2] + (count == 4 ? corners[3] : Vec3(0))) / float(count); }
+  Vec3 centre() const {
+    return (corners[0] + corners[1] + corners[2] + (count == 4 ? corners[3] : Vec3(0))) / float(count);
+  }
   float area() const { return 0.5F * length(cross(corners[2] - corners[0], corners[count - 1] - corners[1])); }
   Box box() const {
     Box result;

@@ -34,8 +34,9 @@ void subdivide_by_distance(Mesh& mesh, Index element, const Viewing& viewing, st
   const Outline outline = mesh.outline(element);
   float longest = 0;
   for (int k = 0; k < outline.count; ++k) longest = std::max(longest, length(outline.edge(k)));
-  if (longest <= patch_angle * viewing.typical_distance || longest <= patch_angle * viewing.distance_to(outline.box()) ||
-      !can_split(outline) || mesh.elements.size() >= most)
+  if (longest <= patch_angle * viewing.typical_distance ||
+      longest <= patch_angle * viewing.distance_to(outline.box()) || !can_split(outline) ||
+      mesh.elements.size() >= most)
     return;
   const Children children = split_by_shape(mesh, element);
   for (int k = 0; k < children.count; ++k) subdivide_by_distance(mesh, children[k], viewing, most);
@@ -51,10 +52,13 @@ Mesh make_patches(const Scene& scene, const PolygonEdges& edges, const Viewing& 
   };
   double asked = 0;
   for (const Polygon& polygon : scene.polygons)
-    if (factor_of(polygon) > 1) asked += std::max<double>(polygon.corner_count, 4) * std::pow(4.0, factor_of(polygon) - 2);
+    if (factor_of(polygon) > 1)
+      asked += std::max<double>(polygon.corner_count, 4) * std::pow(4.0, factor_of(polygon) - 2);
   if (asked > double(most))
-    throw Error(fmt::format("the mesh factors ask for {:.0f} patches and memory has room for {}; lower mesh_factor or "
-                            "raise --memory", asked, most));
+    throw Error(
+        fmt::format("the mesh factors ask for {:.0f} patches and memory has room for {}; lower mesh_factor or "
+                    "raise --memory",
+                    asked, most));
 
   Mesh mesh = mesh_of_polygons(scene, edges, factor_of);
   for (Index element = 0, count = Index(mesh.elements.size()); element < count; ++element) {

@@ -18,7 +18,8 @@ std::uint64_t cluster_key(Vec3 centre, Vec3 normal, const Viewing& viewing) {
   const Vec3 cell = floor(centre / std::ldexp(cluster_angle * viewing.typical_distance, level) + 0.37F);
   const Vec3 heading = floor(normal / max_component(abs(normal)) * 1.2F + 0.5F);
   std::uint64_t key = level;
-  for (int axis = 0; axis < 3; ++axis) key = mix_bits(key + std::uint64_t(3 * std::int64_t(cell[axis]) + int(heading[axis])));
+  for (int axis = 0; axis < 3; ++axis)
+    key = mix_bits(key + std::uint64_t(3 * std::int64_t(cell[axis]) + int(heading[axis])));
   return key;
 }
 

@@ -33,7 +33,8 @@ Index stop_on(Mesh& mesh, const Edge& edge, float along, float snap) {
   mesh.for_each_inner_stop(edge, [&](Index stop) {
     const Vec3 offset = mesh.positions[mesh.stops[stop].vertex] - target;
     if (dot(offset, last - first) < 0) before = stop;
-    if (length_squared(offset) <= nearest_distance) std::tie(nearest, nearest_distance) = std::pair(stop, length_squared(offset));
+    if (length_squared(offset) <= nearest_distance)
+      std::tie(nearest, nearest_distance) = std::pair(stop, length_squared(offset));
   });
   return nearest != no_index ? nearest : insert_stop(mesh, before, target);
 }
@@ -52,7 +53,8 @@ std::array<Side, 2> divide(Mesh& mesh, const Side& side, float along, float snap
 }
 
 std::array<Side, 2> halve(Mesh& mesh, const Side& side) {
-  const Vec3 span = mesh.positions[mesh.stops[side.edge.last_stop].vertex] - mesh.positions[mesh.stops[side.edge.first_stop].vertex];
+  const Vec3 span =
+      mesh.positions[mesh.stops[side.edge.last_stop].vertex] - mesh.positions[mesh.stops[side.edge.first_stop].vertex];
   return divide(mesh, side, 0.5F, midpoint_snap * length(span));
 }
 
@@ -121,7 +123,8 @@ class Brood {
     std::vector<std::array<Side, 2>> spokes;
     spokes.reserve(sides.size());
     for (const Side& side : sides) spokes.push_back(chord(mesh_, side.edge.vertex, hub));
-    for (std::size_t k = 0; k < sides.size(); ++k) add(std::array{sides[k], spokes[(k + 1) % sides.size()][0], spokes[k][1]});
+    for (std::size_t k = 0; k < sides.size(); ++k)
+      add(std::array{sides[k], spokes[(k + 1) % sides.size()][0], spokes[k][1]});
   }
 
   Children children() const { return children_; }
@@ -139,7 +142,8 @@ Children split_across(Mesh& mesh, Index element, const Outline& outline, BorderP
   return split_between(mesh, element, from, to, midpoint_snap * std::min(room(from), room(to)), false);
 }
 
-Children split_triangle_by_shape(Mesh& mesh, Index element, const Outline& outline, const std::array<float, 4>& lengths) {
+Children split_triangle_by_shape(Mesh& mesh, Index element, const Outline& outline,
+                                 const std::array<float, 4>& lengths) {
   const auto [shortest, longest] = std::minmax_element(lengths.begin(), lengths.begin() + 3);
   const float height = 2 * outline.area() / *longest;
   if (*longest < 1.5F * thin_aspect * height) return split_in_four(mesh, element);
@@ -173,7 +177,8 @@ Children split_in_four(Mesh& mesh, Index element) {
   std::array<std::array<Side, 2>, 4> halves{};
   std::array<std::array<Side, 2>, 4> chords{};
   if (parent.count == 4) {
-    brood.add_corner_quads(std::array{side_of(parent, 0), side_of(parent, 1), side_of(parent, 2), side_of(parent, 3)}, halves, chords);
+    brood.add_corner_quads(std::array{side_of(parent, 0), side_of(parent, 1), side_of(parent, 2), side_of(parent, 3)},
+                           halves, chords);
     return brood.children();
   }
   for (int k = 0; k < 3; ++k) halves[k] = halve(mesh, side_of(parent, k));
@@ -196,7 +201,8 @@ Children split_by_shape(Mesh& mesh, Index element) {
   if (odd > thin_aspect * even) return split_across(mesh, element, outline, {1, 0.5F}, {3, 0.5F});
   if (even * odd < 4 * outline.area()) return split_in_four(mesh, element);
   // Sheared flat, its four children would be as thin as itself.
-  const int corner = distance(outline.corners[0], outline.corners[2]) < distance(outline.corners[1], outline.corners[3]) ? 0 : 1;
+  const int corner =
+      distance(outline.corners[0], outline.corners[2]) < distance(outline.corners[1], outline.corners[3]) ? 0 : 1;
   const float ear = length(cross(outline.edge(corner), outline.edge(corner + 1))) / (2 * outline.area());
   if (ear < 0.05F || ear > 0.95F) return split_in_four(mesh, element);
   return split_between(mesh, element, {corner, 0}, {corner + 2, 0}, 0, false);

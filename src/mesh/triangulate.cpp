@@ -29,7 +29,8 @@ class EarClipper {
 
   void clip_quad(const std::array<Index, 4>& quad, std::vector<std::array<Index, 3>>& triangles) const {
     const auto [a, b, c, d] = quad;
-    if (merit(a, c, std::min(shape(a, b, c), shape(a, c, d))) >= merit(b, d, std::min(shape(a, b, d), shape(b, c, d)))) {
+    if (merit(a, c, std::min(shape(a, b, c), shape(a, c, d))) >=
+        merit(b, d, std::min(shape(a, b, d), shape(b, c, d)))) {
       triangles.insert(triangles.end(), {{a, b, c}, {a, c, d}});
     } else {
       triangles.insert(triangles.end(), {{a, b, d}, {b, c, d}});
@@ -76,7 +77,9 @@ void trace_border(const Mesh& mesh, const Element& element, bool with_t_vertices
     border.push_back({edge.vertex, std::uint8_t(1 << k | 1 << before)});
     if (!with_t_vertices) continue;
     const auto first = std::ptrdiff_t(border.size());
-    mesh.for_each_inner_stop(edge, [&](Index stop) { border.push_back({mesh.stops[stop].vertex, std::uint8_t(1 << k)}); });
+    mesh.for_each_inner_stop(edge, [&](Index stop) {
+      border.push_back({mesh.stops[stop].vertex, std::uint8_t(1 << k)});
+    });
     if (!mesh.runs_forward(edge)) std::reverse(border.begin() + first, border.end());
   }
 }
@@ -92,16 +95,18 @@ void triangulate_border(const Mesh& mesh, std::span<const BorderVertex> border, 
 ElementSurface triangulate(const Mesh& mesh) {
   constexpr std::size_t block = 1024;
   using Made = std::pair<std::array<Index, 3>, Index>;
-  const auto made = parallel_collect<Made>((mesh.elements.size() + block - 1) / block, 1, [&](std::size_t k, auto& found) {
-    std::vector<BorderVertex> border;
-    std::vector<std::array<Index, 3>> triangles;
-    for (auto element = Index(k * block); element < std::min((k + 1) * block, mesh.elements.size()); ++element) {
-      if (mesh.elements[element].covered) continue;
-      trace_border(mesh, mesh.elements[element], true, border);
-      triangulate_border(mesh, border, {}, triangles);
-      for (const auto& [a, b, c] : triangles) found.push_back({{border[a].vertex, border[b].vertex, border[c].vertex}, element});
-    }
-  });
+  const auto made =
+      parallel_collect<Made>((mesh.elements.size() + block - 1) / block, 1, [&](std::size_t k, auto& found) {
+        std::vector<BorderVertex> border;
+        std::vector<std::array<Index, 3>> triangles;
+        for (auto element = Index(k * block); element < std::min((k + 1) * block, mesh.elements.size()); ++element) {
+          if (mesh.elements[element].covered) continue;
+          trace_border(mesh, mesh.elements[element], true, border);
+          triangulate_border(mesh, border, {}, triangles);
+          for (const auto& [a, b, c] : triangles)
+            found.push_back({{border[a].vertex, border[b].vertex, border[c].vertex}, element});
+        }
+      });
   ElementSurface result{{mesh.positions, std::vector<Triangle>(made.size())}, std::vector<Index>(made.size())};
   parallel_for(made.size(), 8192, [&](std::size_t k) {
     result.surface.triangles[k] = {made[k].first, mesh.elements[made[k].second].polygons};

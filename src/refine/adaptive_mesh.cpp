@@ -1,7 +1,6 @@
 #include "refine/adaptive_mesh.h"
 
 #include "core/parallel.h"
-#include "core/tune.h"
 #include "refine/assemble.h"
 #include "refine/shadow_edges.h"
 
@@ -14,8 +13,11 @@ constexpr double gradient_tolerance = 0.05;
 }  // namespace
 
 AdaptiveMesh::AdaptiveMesh(const Stage& stage, Mesh pieces, const SolveSettings& settings)
-    : stage_(stage), settings_(settings), mesh_(std::move(pieces)), importance_(stage, mesh_), light_(stage, mesh_, importance_) {
-  TRACE("importance");
+    : stage_(stage),
+      settings_(settings),
+      mesh_(std::move(pieces)),
+      importance_(stage, mesh_),
+      light_(stage, mesh_, importance_) {
   if (settings.split == SplitRule::interpolation) errors_.emplace(stage, mesh_, importance_, light_);
 }
 
@@ -28,7 +30,8 @@ void AdaptiveMesh::light_with(LightField& field) {
 std::vector<Index> AdaptiveMesh::choose(const Effort& effort, std::size_t most_elements) {
   const std::vector<float> urgencies =
       errors_ ? errors_->urgencies(*field_, effort)
-              : gradient_urgencies(mesh_, importance_, light_, float(settings_.tolerance.value_or(gradient_tolerance / effort.fineness)));
+              : gradient_urgencies(mesh_, importance_, light_,
+                                   float(settings_.tolerance.value_or(gradient_tolerance / effort.fineness)));
   auto chosen = parallel_collect<Index>(urgencies.size(), 8192, [&](Index element, auto& found) {
     if (urgencies[element] > 1 && can_split(mesh_.outline(element))) found.push_back(element);
   });
@@ -36,7 +39,8 @@ std::vector<Index> AdaptiveMesh::choose(const Effort& effort, std::size_t most_e
   const std::size_t room = (most_elements - std::min(most_elements, mesh_.elements.size())) / 6;
   if (chosen.size() > room) {
     is_full_ = true;
-    std::ranges::nth_element(chosen, chosen.begin() + std::ptrdiff_t(room), std::greater(), [&](Index element) { return urgencies[element]; });
+    std::ranges::nth_element(chosen, chosen.begin() + std::ptrdiff_t(room), std::greater(),
+                             [&](Index element) { return urgencies[element]; });
     chosen.resize(room < most_elements / 1000 ? 0 : room);
     std::ranges::sort(chosen);
   }
@@ -51,14 +55,14 @@ std::size_t AdaptiveMesh::pass(const Effort& effort, std::size_t most_elements) 
   std::vector<Index> children;
   for (const Index element : chosen) {
     splits.family_of[element] = Index(splits.families.size());
-    const Children family = splits.families.emplace_back(errors_ ? split_by_shape(mesh_, element) : split_in_four(mesh_, element));
+    const Children family =
+        splits.families.emplace_back(errors_ ? split_by_shape(mesh_, element) : split_in_four(mesh_, element));
     for (int k = 0; k < family.count; ++k) children.push_back(family[k]);
   }
   importance_.follow(splits, mesh_);
   light_.follow(splits);
   light_.light_corners(children, *field_);
   if (errors_) errors_->follow(splits, *field_);
-  TRACE("pass split %zu, elements %zu", chosen.size(), mesh_.elements.size());
   return chosen.size();
 }
 
@@ -66,9 +70,7 @@ void AdaptiveMesh::straighten_shadows() {
   if (stage_.scene.suns.empty() && stage_.scene.point_lights.empty()) return;
   if (!errors_ || settings_.keep_t_vertices || is_full_) return;
   light_.light_t_vertices(*field_);
-  TRACE("pin %zu", mesh_.positions.size());
   pin_shadow_edges(mesh_, stage_, importance_, light_, *field_);
-  TRACE("pinned %zu", mesh_.positions.size());
 }
 
 std::vector<float> AdaptiveMesh::proneness() const {
@@ -77,10 +79,13 @@ std::vector<float> AdaptiveMesh::proneness() const {
   std::vector<float> result(importance_.glimpses.size());
   parallel_for(result.size(), 4096, [&](Index k) {
     const Index face = importance_.glimpses[k].face;
-    result[k] = std::min(1 + 2 * std::sqrt(hard_pixels / (mesh_.outline(face / 2).area() * importance_.density[face])), most);
+    result[k] =
+        std::min(1 + 2 * std::sqrt(hard_pixels / (mesh_.outline(face / 2).area() * importance_.density[face])), most);
   });
   return result;
 }
+
+LitMesh AdaptiveMesh::rough_mesh(SolveStats& stats) const { return assemble(mesh_, importance_, light_, true, stats); }
 
 LitMesh AdaptiveMesh::lit_mesh(SolveStats& stats) {
   if (!settings_.keep_t_vertices) light_.light_t_vertices(*field_);

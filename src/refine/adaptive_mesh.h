@@ -21,6 +21,8 @@ class AdaptiveMesh {
   void straighten_shadows();
 
   LitMesh lit_mesh(SolveStats& stats);
+  /// With its T-vertices kept, which needs no new light.
+  LitMesh rough_mesh(SolveStats& stats) const;
 
   /// For each glimpse, a rough guess at its error, in no unit. Small elements are where the light is hard.
   std::vector<float> proneness() const;

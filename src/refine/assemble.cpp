@@ -16,7 +16,8 @@ class ElementAssembler {
     const Element& element = mesh_.elements[index];
     trace_border(mesh_, element, !keep_t_vertices_, border_);
     shades_.clear();
-    const int main_side = importance_.density[face_of(index, back)] > importance_.density[face_of(index, front)] ? back : front;
+    const int main_side =
+        importance_.density[face_of(index, back)] > importance_.density[face_of(index, front)] ? back : front;
     for (const int side : {front, back}) find_samples(face_of(index, side), samples_[side]);
     if (samples_[main_side][0] != no_index)
       for (const Index sample : samples_[main_side]) shades_.push_back(sum(light_.irradiance[sample]));
@@ -41,7 +42,8 @@ class ElementAssembler {
     samples.assign(border_.size(), no_index);
     if (importance_.density[face] == 0) return;
     for (std::size_t k = 0, corner = 0; k < border_.size(); ++k)
-      samples[k] = std::has_single_bit(border_[k].edges) ? light_.find(face, border_[k].vertex) : light_.corners[face][corner++];
+      samples[k] =
+          std::has_single_bit(border_[k].edges) ? light_.find(face, border_[k].vertex) : light_.corners[face][corner++];
   }
 
   const Mesh& mesh_;
@@ -56,27 +58,30 @@ class ElementAssembler {
 
 }  // namespace
 
-LitMesh assemble(const Mesh& mesh, const Importance& importance, const VertexLight& light, bool keep_t_vertices, SolveStats& stats) {
+LitMesh assemble(const Mesh& mesh, const Importance& importance, const VertexLight& light, bool keep_t_vertices,
+                 SolveStats& stats) {
   std::vector<Index> starts(mesh.elements.size());  // First the T-vertices of each element, then its first triangle.
   parallel_for(starts.size(), 4096, [&](Index k) {
-    for (int edge = 0; edge < mesh.elements[k].count; ++edge) mesh.for_each_inner_stop(mesh.elements[k].edges[edge], [&](Index) { ++starts[k]; });
+    for (int edge = 0; edge < mesh.elements[k].count; ++edge)
+      mesh.for_each_inner_stop(mesh.elements[k].edges[edge], [&](Index) { ++starts[k]; });
   });
-  
+
   stats.t_vertices = 0;
   std::array<Index, 2> totals{};  // Of visible and of covered triangles.
   for (Index k = 0; k < starts.size(); ++k) {
     stats.t_vertices += starts[k];
     if (keep_t_vertices) starts[k] = 0;
-    
+
     Index& total = totals[int(mesh.elements[k].covered)];
     starts[k] = std::exchange(total, total + starts[k] + mesh.elements[k].count - 2);
   }
-  
+
   stats.elements = mesh.elements.size();
   stats.vertices = mesh.positions.size();
 
   const std::size_t count = totals[0] + totals[1];
-  LitMesh lit{{mesh.positions, std::vector<Triangle>(count)}, totals[0], std::vector<TriangleLight>(count), light.irradiance};
+  LitMesh lit{
+      {mesh.positions, std::vector<Triangle>(count)}, totals[0], std::vector<TriangleLight>(count), light.irradiance};
   parallel_blocks(starts.size(), 1024, [&](std::size_t begin, std::size_t end) {
     ElementAssembler assembler(mesh, importance, light, keep_t_vertices);
     for (auto k = Index(begin); k < end; ++k) {
@@ -95,9 +100,13 @@ Rgb shown_irradiance(const LitMesh& lit, const Mark& mark) {
     const auto triangle = Index(&light - lit.light.data());
     const auto [a, b, c] = lit.surface.corners(triangle);
     const Vec3 normal = cross(b - a, c - a);
-    const Vec2 weights = Vec2(dot(cross(mark.position - a, c - a), normal), dot(cross(b - a, mark.position - a), normal)) / length_squared(normal);
+    const Vec2 weights =
+        Vec2(dot(cross(mark.position - a, c - a), normal), dot(cross(b - a, mark.position - a), normal)) /
+        length_squared(normal);
     const float depth = std::min({weights.x, weights.y, 1 - weights.x - weights.y});
-    if (depth > deepest) std::tie(deepest, irradiance) = std::pair(depth, lit.irradiance_at(triangle, int(mark.face % 2), weights.x, weights.y));
+    if (depth > deepest)
+      std::tie(deepest, irradiance) =
+          std::pair(depth, lit.irradiance_at(triangle, int(mark.face % 2), weights.x, weights.y));
   }
   return irradiance;
 }

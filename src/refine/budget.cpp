@@ -17,13 +17,15 @@ constexpr std::size_t most_indexed = std::size_t(1) << 28;
 std::size_t available_bytes() {
   std::size_t bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE));
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
-  if (std::size_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) bytes = std::min(bytes, container);
+  if (std::size_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
+    bytes = std::min(bytes, container);
   return bytes;
 }
 
 }  // namespace
 
-Budget::Budget(const SolveSettings& settings) : settings_(settings), bytes_(settings.memory_bytes.value_or(available_bytes() / 4 * 3)) {}
+Budget::Budget(const SolveSettings& settings)
+    : settings_(settings), bytes_(settings.memory_bytes.value_or(available_bytes() / 4 * 3)) {}
 
 bool Budget::report(std::string_view stage, double fraction) {
   fraction_ = std::max(fraction_, fraction);
@@ -33,7 +35,9 @@ bool Budget::report(std::string_view stage, double fraction) {
   return !ending;
 }
 
-double Budget::seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+double Budget::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
 
 void Budget::off_the_clock(const std::function<void()>& work) {
   const auto before = std::chrono::steady_clock::now();

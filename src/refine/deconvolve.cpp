@@ -33,7 +33,8 @@ Evidence weigh(const Estimate& measurement) {
     // The mean of a folded normal.
     const double mean = std::abs(measurement.value) * prior / total;
     const double spread = std::sqrt(2 * prior / total) * measurement.margin + 1e-12;
-    evidence.magnitude[k] = spread * std::exp(-std::pow(mean / spread, 2)) * std::numbers::inv_sqrtpi + mean * std::erf(mean / spread);
+    evidence.magnitude[k] =
+        spread * std::exp(-std::pow(mean / spread, 2)) * std::numbers::inv_sqrtpi + mean * std::erf(mean / spread);
   }
   return evidence;
 }
@@ -47,7 +48,8 @@ struct Fit {
 Fit fit(std::span<const Evidence> sample, double peak, double width) {
   std::array<double, components> shares{};
   double whole = 0;
-  for (int k = 0; k < components; ++k) whole += shares[k] = std::exp(-0.5 * std::pow((k - peak) / width, 2)) / width + stray_share;
+  for (int k = 0; k < components; ++k)
+    whole += shares[k] = std::exp(-0.5 * std::pow((k - peak) / width, 2)) / width + stray_share;
   Fit result;
   for (const Evidence& evidence : sample) {
     double total = 0;
@@ -74,14 +76,17 @@ Estimate mean_magnitude(std::span<const Estimate> measurements) {
   if (evidence.empty()) return {};
   const double share = double(evidence.size()) / double(measurements.size());
   std::vector<Fit> fits(peaks * widths.size());
-  parallel_for(fits.size(), 8, [&](std::size_t k) { fits[k] = fit(evidence, double(k % peaks) / peaks_per_octave, widths[k / peaks]); });
+  parallel_for(fits.size(), 8, [&](std::size_t k) {
+    fits[k] = fit(evidence, double(k % peaks) / peaks_per_octave, widths[k / peaks]);
+  });
 
   const double best = std::ranges::max(fits, {}, &Fit::log_likelihood).log_likelihood;
   Vec3d sums(0);
   for (const Fit& one : fits) {
     const double sampling_variance = (one.mean_square - one.mean * one.mean) / double(evidence.size());
     // The prior is flat in the mean itself. Flat in its logarithm would let noise argue for no error at all.
-    sums += std::exp(one.log_likelihood - best) * one.mean * Vec3d(1, one.mean, one.mean * one.mean + sampling_variance);
+    sums +=
+        std::exp(one.log_likelihood - best) * one.mean * Vec3d(1, one.mean, one.mean * one.mean + sampling_variance);
   }
   const double mean = sums.y / sums.x;
   return {share * mean, share * std::sqrt(std::max(sums.z / sums.x - mean * mean, 0.))};

@@ -2,6 +2,7 @@
 
 #include "core/settings.h"
 #include "light/indirect.h"
+#include "refine/stage.h"
 
 namespace lambent {
 
@@ -19,8 +20,11 @@ struct Effort {
   float row_scale;  // On the number of rays in the cells' rows.
   float unshot_tolerance;
   IndirectAccuracy indirect;
-  
+
   float split_tolerance;
 };
+
+/// The fineness that is likely to reach this error.
+float first_fineness(const Stage& stage, double error);
 
 }  // namespace lambent

@@ -2,14 +2,13 @@
 
 #include "core/parallel.h"
 #include "core/quantile.h"
-#include "core/tune.h"
 #include "refine/assemble.h"
 #include "scene/appearance.h"
 
 namespace lambent {
 namespace {
 
-const std::size_t point_count = tune("points", 256);
+constexpr std::size_t point_count = 256;
 constexpr int pilot_side = 5;
 // Noise of this share of the target at each point still leaves the mean over all points well known.
 constexpr double noise_share = 0.45;
@@ -18,21 +17,26 @@ constexpr float median_share = 0.1F;
 
 }  // namespace
 
-ErrorCheck::ErrorCheck(const Stage& stage, std::span<const float> proneness, double target, double most_rays) : stage_(stage), points_(stage.glimpses.empty() ? 0 : point_count) {
+ErrorCheck::ErrorCheck(const Stage& stage, std::span<const float> proneness, double target, double most_rays)
+    : stage_(stage), points_(stage.glimpses.empty() ? 0 : point_count) {
   const Tracer& tracer = stage.tracer;
   const auto trace = [&](std::size_t k, int side) {
     Point& point = points_[k];
-    point.truth = trace_irradiance(stage.sources, receiver_at(tracer, stage.glimpses[point.glimpse].hit), side, point.reflectance, hash_of(k, 71));
+    point.truth = trace_irradiance(stage.sources, receiver_at(tracer, stage.glimpses[point.glimpse].hit), side,
+                                   point.reflectance, hash_of(k, 71));
   };
   if (points_.empty()) return;
   std::vector<double> so_far(proneness.size());
-  for (std::size_t k = 0; k < so_far.size(); ++k) so_far[k] = (k > 0 ? so_far[k - 1] : 0) + proneness[k] * stage.glimpses[k].pixels;
+  for (std::size_t k = 0; k < so_far.size(); ++k)
+    so_far[k] = (k > 0 ? so_far[k - 1] : 0) + proneness[k] * stage.glimpses[k].pixels;
   const double mean_proneness = so_far.back() / (stage.pixels_so_far.back() + stage.sky_pixels);
   const std::uint64_t rays_before = tracer.rays_traced();
   parallel_for(points_.size(), 4, [&](std::size_t k) {
     const Index glimpse = spread_pick(so_far, k, points_.size());
     const Hit& hit = stage.glimpses[glimpse].hit;
-    points_[k] = {glimpse, float(mean_proneness / proneness[glimpse]), reflectance_at(stage.scene, polygon_at(tracer, hit), tracer.position_of(hit)) / pi, emission_at(tracer, hit)};
+    points_[k] = {glimpse, float(mean_proneness / proneness[glimpse]),
+                  reflectance_at(stage.scene, polygon_at(tracer, hit), tracer.position_of(hit)) / pi,
+                  emission_at(tracer, hit)};
     trace(k, pilot_side);
   });
   set_scales();
@@ -46,7 +50,6 @@ ErrorCheck::ErrorCheck(const Stage& stage, std::span<const float> proneness, dou
   const int side = pilot_side + 1 + int(pilot_side * std::max(std::sqrt(std::min(enough, allowed)) - 1, 0.0));
   parallel_for(points_.size(), 1, [&](std::size_t k) { trace(k, side); });
   set_scales();
-  TRACE("check: side %d enough %.0f allowed %.0f rays %.1fM", side, enough, allowed, tracer.rays_traced() / 1e6);
 }
 
 void ErrorCheck::set_scales() {
@@ -54,7 +57,8 @@ void ErrorCheck::set_scales() {
   for (const Point& point : points_)
     if (point.radiance() > 0) lit[stage_.glimpses[point.glimpse].view].push_back(point.radiance());
   for (Point& point : points_)
-    point.scale = point.radiance() + median_share * quantile(lit[stage_.glimpses[point.glimpse].view], 0.5F, 0) + 1e-15F;
+    point.scale =
+        point.radiance() + median_share * quantile(lit[stage_.glimpses[point.glimpse].view], 0.5F, 0) + 1e-15F;
 }
 
 Estimate ErrorCheck::measure(const LitMesh& lit, const Importance& importance) const {
@@ -63,7 +67,9 @@ Estimate ErrorCheck::measure(const LitMesh& lit, const Importance& importance) c
   errors.reserve(points_.size());
   for (const Point& point : points_) {
     const Rgb shown = shown_irradiance(lit, importance.glimpses[point.glimpse]);
-    errors.push_back({point.weight * std::clamp(dot(shown - point.truth.mean, point.reflectance) / point.scale, -1.F, 1.F), point.weight * std::sqrt(point.truth.variance) / point.scale});
+    errors.push_back(
+        {point.weight * std::clamp(dot(shown - point.truth.mean, point.reflectance) / point.scale, -1.F, 1.F),
+         point.weight * std::sqrt(point.truth.variance) / point.scale});
   }
   return mean_magnitude(errors);
 }

@@ -1,29 +1,23 @@
 #include "refine/exchange.h"
 
-#include "core/tune.h"
-
 namespace lambent {
 namespace {
 
 // At a fineness of 1: the rays for the simplest scene, and for each cluster that is seen.
-const float fewest_rays = tune("rowbase", 250000);
-const float rays_per_cluster = tune("rowcluster", 500);
+constexpr float fewest_rays = 250000;
+constexpr float rays_per_cluster = 500;
 // Fewer rays in a cell would show its noise in the corner beside it, and more would blur the light.
-const float rays_per_cell = tune("cellrays", 150);
+constexpr float rays_per_cell = 150;
 constexpr float visits_per_cell = 16;
 // An image of fewer pixels than this needs fewer rays.
 constexpr float full_image_pixels = 500000;
 
 std::size_t rays_wanted(const Stage& stage, const Effort& effort, const Budget& budget) {
   if (stage.glimpses.empty()) return 0;
-  std::vector<float> pixels(stage.regions.cluster_count);
-  for (const Glimpse& glimpse : stage.glimpses) pixels[stage.regions.cluster[stage.face_at(glimpse.hit)]] += glimpse.pixels;
-  // As many clusters as are seen if all are seen equally, and fewer if some fill the view.
-  double roots = 0;
-  for (const float count : pixels) roots += std::sqrt(count);
   const double total = stage.pixels_so_far.back();
   const double base = fewest_rays * std::clamp(std::sqrt(total / full_image_pixels), 0.4, 1.0);
-  return std::size_t(std::clamp(effort.row_scale * (base + rays_per_cluster * roots * roots / total), 1e4, std::max(1e4, double(budget.most_row_rays()))));
+  return std::size_t(std::clamp(effort.row_scale * (base + rays_per_cluster * stage.clusters_seen), 1e4,
+                                std::max(1e4, double(budget.most_row_rays()))));
 }
 
 WalkStart from_glimpses(const Stage& stage) {
@@ -31,7 +25,8 @@ WalkStart from_glimpses(const Stage& stage) {
 }
 
 Cells make_cells(const Stage& stage, const Effort& effort, std::size_t ray_count) {
-  const auto visit_count = std::size_t(float(ray_count) * visits_per_cell / (rays_per_cell * std::max(effort.fineness, 0.3F)));
+  const auto visit_count =
+      std::size_t(float(ray_count) * visits_per_cell / (rays_per_cell * std::max(effort.fineness, 0.3F)));
   const auto visits = survey_walks(stage.tracer, stage.triangle_clusters, from_glimpses(stage), visit_count);
   return {stage.triangle_clusters, stage.regions.cluster_count, visits, Index(1.4F * visits_per_cell)};
 }
@@ -42,10 +37,8 @@ Exchange::Exchange(const Stage& stage, const Effort& effort, Budget& budget)
     : stage(stage),
       ray_count(rays_wanted(stage, effort, budget)),
       cells(make_cells(stage, effort, ray_count)),
- areas(cells.areas(stage.triangles.surface)),
+      areas(cells.areas(stage.triangles.surface)),
       rows(sample_rows(stage.sources, cells, from_glimpses(stage), ray_count,
-                       [&](float done) { return budget.report("form factors", 0.1 + 0.15 * done); })) {
-  TRACE("rows %zu, cells %u of clusters %u", ray_count, cells.count(), stage.regions.cluster_count);
-}
+                       [&](float done) { return budget.report("form factors", 0.1 + 0.15 * done); })) {}
 
 }  // namespace lambent

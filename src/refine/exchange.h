@@ -11,8 +11,6 @@ namespace lambent {
 struct Exchange {
   Exchange(const Stage& stage, const Effort& effort, Budget& budget);
 
-  
-
   const Stage& stage;
   std::size_t ray_count;
   Cells cells;

@@ -11,20 +11,28 @@ constexpr float prior_glimpses = 2;
 constexpr float usual_exposure = 0.25F;
 // A face that found no viewer may still show a corner.
 constexpr float hidden_exposure = 0.02F;
+// A walker can come close to anything, so a small face counts for this many pixels, within so many times its due.
+constexpr float walker_pixels = 0.4F;
+constexpr float closest_walker = 4;
+// A shell this small may show in some gap that no test finds, and is cheap to light.
+constexpr float small_shell_pixels = 100;
 // Several views of one place are served by much the same mesh as one.
 constexpr float most_exposure = 2;
 // A face this many pixels across may show at a corner while its centre is hidden.
 constexpr float large_pixels = 6;
+constexpr int rays_to_find_a_walker = 4;
 
 bool faces_view(const Projection& view, const Outline& outline, Vec3 normal) {
-  if (dot(view.position - outline.corners[0], normal) < -1e-3F * distance(view.position, outline.corners[0])) return false;
+  if (dot(view.position - outline.corners[0], normal) < -1e-3F * distance(view.position, outline.corners[0]))
+    return false;
   const Vec2 half = (0.5F * view.size + 1.F) * view.pixel_angle;
   unsigned all_beyond = 0b1111;
   for (int k = 0; k < outline.count; ++k) {
     const Vec3 offset = outline.corners[k] - view.position;
     const Vec2 across(dot(offset, view.right), dot(offset, view.down));
     const Vec2 edge = half * dot(offset, view.forward);
-    all_beyond &= unsigned(across.x > edge.x) | unsigned(across.x < -edge.x) << 1 | unsigned(across.y > edge.y) << 2 | unsigned(across.y < -edge.y) << 3;
+    all_beyond &= unsigned(across.x > edge.x) | unsigned(across.x < -edge.x) << 1 | unsigned(across.y > edge.y) << 2 |
+                  unsigned(across.y < -edge.y) << 3;
   }
   return all_beyond == 0;
 }
@@ -32,19 +40,23 @@ bool faces_view(const Projection& view, const Outline& outline, Vec3 normal) {
 /// Whether a ray from the face reaches a camera or, for a walker, a face that `is_seen`. The sky will do for a
 /// face that is small enough for glimpses to have missed.
 template <class IsSeen>
-bool sees_a_viewer(const Stage& stage, const Mesh& mesh, Index face, std::span<const Projection> views, const IsSeen& is_seen) {
+bool sees_a_viewer(const Stage& stage, const Mesh& mesh, Index face, std::span<const Projection> views,
+                   const IsSeen& is_seen) {
   const Element& element = mesh.elements[face / 2];
   const Outline outline = mesh.outline(element);
-  const bool is_large = outline.diameter() > large_pixels * stage.survey.viewing.pixel_size(outline.box());
+  const float pixel = stage.survey.viewing.pixel_size(outline.box());
+  const bool is_large = outline.diameter() > large_pixels * pixel;
   Random random(face, 44);
   for (int k = is_large ? 0 : outline.count; k <= outline.count; ++k) {
     const Vec3 position = k == outline.count ? outline.centre() : mix(outline.corners[k], outline.centre(), 0.02F);
-    const Receiver from = receiver_at(stage.tracer, element.polygons, int(face % 2), position, stage.clearances[face / 2]);
+    const Receiver from =
+        receiver_at(stage.tracer, element.polygons, int(face % 2), position, stage.clearances[face / 2]);
     for (const Projection& view : views)
       if (!stage.tracer.blocked({from.origin, view.position - from.origin, 1})) return true;
-    if (!views.empty()) continue;
-    const Hit hit = stage.tracer.intersect(bounce(from, random.next2()));
-    if (hit ? is_seen(stage.face_at(hit)) : !is_large) return true;
+    for (int ray = 0; views.empty() && ray < rays_to_find_a_walker; ++ray) {
+      const Hit hit = stage.tracer.intersect(bounce(from, random.next2()));
+      if (hit ? hit.distance > large_pixels * pixel && is_seen(stage.face_at(hit)) : !is_large) return true;
+    }
   }
   return false;
 }
@@ -78,7 +90,9 @@ Importance::Importance(const Stage& stage, const Mesh& mesh)
     if (element.covered || stage.scene.material_of(element.polygons[front]).is_glass()) return;
     const Outline outline = mesh.outline(element);
     const Vec3 normal = stage.scene.polygons[element.polygons[front]].normal * (face % 2 == front ? 1.F : -1.F);
-    if (!views.empty() && std::ranges::none_of(views, [&](const Projection& view) { return faces_view(view, outline, normal); })) return;
+    if (!views.empty() &&
+        std::ranges::none_of(views, [&](const Projection& view) { return faces_view(view, outline, normal); }))
+      return;
     const float area = std::max(outline.area(), 1e-6F * square(outline.diameter()));
     faces[face] = {0, area, area / square(stage.survey.viewing.pixel_size(outline.box()))};
   });
@@ -87,7 +101,8 @@ Importance::Importance(const Stage& stage, const Mesh& mesh)
     std::vector<Tally> groups(count);
     for (Index face = 0; face < faces.size(); ++face) {
       Tally& group = groups[group_of[face]];
-      group = {group.pixels + faces[face].pixels, group.area + faces[face].area, group.most_pixels + faces[face].most_pixels};
+      group = {group.pixels + faces[face].pixels, group.area + faces[face].area,
+               group.most_pixels + faces[face].most_pixels};
     }
     return groups;
   };
@@ -100,8 +115,10 @@ Importance::Importance(const Stage& stage, const Mesh& mesh)
   std::vector<std::uint8_t> is_hidden(faces.size());
   const auto opened = parallel_collect<Index>(faces.size(), 1024, [&](Index face, auto& found) {
     const Index shell = regions.shell[face];
-    if (faces[face].area == 0 || faces[face].pixels > 0 || (views.empty() && shells[shell].pixels > 0)) return;
-    is_hidden[face] = std::uint8_t(! sees_a_viewer(stage, mesh, face, views, [&](Index other) { return shells[regions.shell[other]].pixels > 0; }));
+    if (faces[face].area == 0 || faces[face].pixels > 0) return;
+    is_hidden[face] = std::uint8_t(!sees_a_viewer(stage, mesh, face, views, [&](Index other) {
+      return clusters[regions.cluster[other]].pixels > 0 && regions.cluster[other] != regions.cluster[face];
+    }));
     if (is_hidden[face] == 0 && shells[shell].pixels == 0) found.push_back(shell);
   });
   for (const Index shell : opened) is_open[shell] = true;
@@ -111,11 +128,18 @@ Importance::Importance(const Stage& stage, const Mesh& mesh)
     if (own.area == 0) return;
     const Tally& shell = shells[regions.shell[face]];
     const Tally& cluster = clusters[regions.cluster[face]];
-    if (shell.pixels == 0 && !stage.survey.everywhere && !is_open[regions.shell[face]]) return;
+    if (shell.pixels == 0 && shell.most_pixels > small_shell_pixels && !stage.survey.everywhere &&
+        !is_open[regions.shell[face]])
+      return;
     const float greatest = own.most_pixels / own.area;
     const float of_shell = std::min(blend(shell.pixels, shell.most_pixels, usual_exposure), 1.F) * greatest;
-    density[face] = std::min(blend(own.pixels, own.area, blend(cluster.pixels, cluster.area, of_shell)), most_exposure * greatest);
-    if (is_hidden[face] != 0) density[face] *= hidden_exposure;
+    density[face] =
+        std::min(blend(own.pixels, own.area, blend(cluster.pixels, cluster.area, of_shell)), most_exposure * greatest);
+    if (is_hidden[face] != 0 && !stage.survey.everywhere) {
+      density[face] *= hidden_exposure;
+    } else if (views.empty()) {
+      density[face] = std::max(density[face], std::min(walker_pixels / own.area, closest_walker * greatest));
+    }
   });
 }
 

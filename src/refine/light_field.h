@@ -16,16 +16,19 @@ struct Query {
 /// Irradiance anywhere: direct light from the sources and the rest from the solved cells.
 class LightField {
  public:
-  LightField(const Exchange& exchange, std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort, Budget& budget);
+  LightField(const Exchange& exchange, std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort,
+             Budget& budget);
 
-  /// Fills `irradiance[k]` for `query(k)`. 
+  /// Fills `irradiance[k]` for `query(k)`.
   void evaluate(const std::function<Query(std::size_t)>& query, std::span<Rgb> irradiance);
 
   /// Direct irradiance alone, summed over R, G and B, to a few percent.
   float rough_direct(const Query& query) const;
 
   /// The irradiance, summed over R, G and B, below which differences on this polygon cannot be seen.
-  float floor(Index polygon) const { return floor_radiance_ * pi / std::max(sum(stage_.scene.material_of(polygon).reflectance) / 3, darkest); }
+  float floor(Index polygon) const {
+    return floor_radiance_ * pi / std::max(sum(stage_.scene.material_of(polygon).reflectance) / 3, darkest);
+  }
 
   /// The glimpses at which rows were gathered. They lie closest where the light bends most.
   std::span<const Index> gathered_glimpses() const { return indirect_.first_sites; }

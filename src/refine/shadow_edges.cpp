@@ -33,7 +33,8 @@ Vec2 find_step(const Brightness& brightness, float least_rise, float precision) 
       const float middle = 0.5F * (bracket.x + bracket.y);
       const float level = (brightness(middle) - start) / rise;
       for (int k = 0; k < 2; ++k)
-        if (middle > brackets[k].x && middle < brackets[k].y) brackets[k][int(level > (k == 0 ? shoulder : 1 - shoulder))] = middle;
+        if (middle > brackets[k].x && middle < brackets[k].y)
+          brackets[k][int(level > (k == 0 ? shoulder : 1 - shoulder))] = middle;
     }
   }
   return {std::min(brackets[0].x, brackets[1].x) - precision, std::max(brackets[0].y, brackets[1].y) + precision};
@@ -41,8 +42,11 @@ Vec2 find_step(const Brightness& brightness, float least_rise, float precision) 
 
 }  // namespace
 
-void pin_shadow_edges(Mesh& mesh, const Stage& stage, const Importance& importance, const VertexLight& light, const LightField& field) {
-  const auto ends = [&](Index stop) { return std::pair(mesh.stops[stop].vertex, mesh.stops[mesh.stops[stop].next].vertex); };
+void pin_shadow_edges(Mesh& mesh, const Stage& stage, const Importance& importance, const VertexLight& light,
+                      const LightField& field) {
+  const auto ends = [&](Index stop) {
+    return std::pair(mesh.stops[stop].vertex, mesh.stops[mesh.stops[stop].next].vertex);
+  };
   const auto pixels_along = [&](Index stop) {
     const auto [from, to] = ends(stop);
     return distance(mesh.positions[from], mesh.positions[to]) / stage.survey.viewing.pixel_size(mesh.positions[from]);
@@ -56,7 +60,7 @@ void pin_shadow_edges(Mesh& mesh, const Stage& stage, const Importance& importan
   };
   auto pins = parallel_collect<Pin>(importance.density.size(), 2048, [&](Index face, auto& found) {
     const Element& element = mesh.elements[face / 2];
-    if (mesh.outline(element).area() * importance.density[face] < 0.1F ) return;
+    if (mesh.outline(element).area() * importance.density[face] < 0.1F) return;
     for (const Edge& edge : std::span(element.edges.data(), element.count))
       for (Index stop = edge.first_stop; stop != edge.last_stop; stop = mesh.stops[stop].next)
         if (least_rise(face, stop) < infinity && pixels_along(stop) > shortest_pixels) found.push_back({stop, face});
@@ -74,8 +78,9 @@ void pin_shadow_edges(Mesh& mesh, const Stage& stage, const Importance& importan
     const Vec3 a = mesh.positions[from];
     const Vec3 b = mesh.positions[to];
     const bool contact = mesh.on_contact[from] && mesh.on_contact[to];
-    pin.along = find_step([&](float t) { return field.rough_direct(light.query_on_border(pin.face, mix(a, b, t), contact)); },
-                          least_rise(pin.face, pin.stop), std::max(precision_pixels / pixels_along(pin.stop), 1.F / 256));
+    pin.along =
+        find_step([&](float t) { return field.rough_direct(light.query_on_border(pin.face, mix(a, b, t), contact)); },
+                  least_rise(pin.face, pin.stop), std::max(precision_pixels / pixels_along(pin.stop), 1.F / 256));
   });
   for (const Pin& pin : pins) {
     if (std::min(pin.along.y, 1.F) - std::max(pin.along.x, 0.F) > widest_step) continue;

@@ -1,14 +1,13 @@
 #include "refine/shadow_marks.h"
 
 #include "core/parallel.h"
-#include "core/tune.h"
 
 namespace lambent {
 namespace {
 
 // Edges are tried this many pixels apart, or farther if that would be more tries than allowed for each glimpse.
 constexpr float step_pixels = 10;
-const float tries_per_glimpse = tune("tries", 0.7F);
+constexpr float tries_per_glimpse = 0.7F;
 // A ray passes the rest of its occluder to reach the receiver.
 constexpr int most_hits = 3;
 
@@ -20,7 +19,8 @@ std::vector<Mark> mark_shadows(const Stage& stage, std::span<const float> densit
   std::vector<float> tries(edges.polygon.size());
   parallel_for(tries.size(), 8192, [&](Index corner) {
     const Vec3 normal = scene.polygons[edges.polygon[corner]].normal;
-    const bool is_flat = edges.twin[corner] < PolygonEdges::crowded && dot(normal, edges.normal_across(scene, corner)) > 0.9999F;
+    const bool is_flat =
+        edges.twin[corner] < PolygonEdges::crowded && dot(normal, edges.normal_across(scene, corner)) > 0.999999F;
     if (edges.leader[corner] != corner || is_flat) return;
     const auto [from, to] = edges.ends(scene, corner);
     const Vec3 a = scene.positions[from];
@@ -45,8 +45,12 @@ std::vector<Mark> mark_shadows(const Stage& stage, std::span<const float> densit
       const std::optional<Ray> to_light = stage.sources.toward_a_light(on_edge, even_number(k, mix_bits(corner)));
       if (!to_light) continue;
       const Vec3 away = -normalize(to_light->direction);
-      if (edges.twin[corner] < PolygonEdges::crowded && dot(polygon.normal, away) * dot(edges.normal_across(scene, corner), away) > 0) continue;
-      if (stage.tracer.blocked({on_edge - pixel * (away + 0.1F * inward), to_light->direction, 0.98F * to_light->reach})) continue;
+      if (edges.twin[corner] < PolygonEdges::crowded &&
+          dot(polygon.normal, away) * dot(edges.normal_across(scene, corner), away) > 0)
+        continue;
+      if (stage.tracer.blocked(
+              {on_edge - pixel * (away + 0.1F * inward), to_light->direction, 0.98F * to_light->reach}))
+        continue;
       Ray ray{on_edge + 0.3F * pixel * inward, away};
       for (int hits = 0; hits < most_hits; ++hits) {
         ray.origin += 0.5F * pixel * away;

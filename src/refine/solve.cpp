@@ -1,7 +1,6 @@
 #include "refine/solve.h"
 
 #include "core/error.h"
-#include "core/tune.h"
 #include "mesh/cut.h"
 #include "mesh/patches.h"
 #include "refine/adaptive_mesh.h"
@@ -10,8 +9,6 @@
 namespace lambent {
 namespace {
 
-// The error that a fineness of 1 is set to beat.
-constexpr double nominal_error = 0.02;
 // A solve with a time limit starts this coarsely, to have a whole picture early.
 constexpr float preview_fineness = 0.12F;
 constexpr float bounce_view_fineness = 0.4F;
@@ -20,27 +17,26 @@ constexpr float least_step = 1.3F;
 constexpr float most_step = 2.5F;
 // It gives up once a finer solve leaves this share of the error.
 constexpr double no_better = 0.93;
-// The passes end when one splits less than this share of the elements.
-constexpr double settled_share = 0.004;
+// The passes end when one splits less than this share of what the busiest did.
+constexpr double settled_share = 0.02;
 constexpr int most_passes_in_a_round = 24;
 // The path tracer's rays, as a share of the solver's.
-const double check_share = tune("check", 0.17);
-constexpr double doubtful_check_share = 0.4;
+constexpr double check_share = 0.17;
+constexpr double doubtful_check_share = 0.35;
 constexpr double checkpoint_seconds = 30;
 
 enum class Start { polygons, patches };
 
 Mesh initial_mesh(const Scene& scene, const PolygonEdges& edges, const Survey& survey, const SolveSettings& settings,
                   const Budget& budget, Start start, SolveStats& stats) {
-  Mesh mesh = start == Start::polygons ? make_polygon_mesh(scene, edges)
-                                       : make_patches(scene, edges, survey.viewing, settings.mesh_factor, budget.most_elements());
+  Mesh mesh = start == Start::polygons
+                  ? make_polygon_mesh(scene, edges)
+                  : make_patches(scene, edges, survey.viewing, settings.mesh_factor, budget.most_elements());
   stats.polygons = scene.polygons.size();
   stats.patches = mesh.elements.size();
-  TRACE("patches %zu, distance %.2f, viewpoints %zu", mesh.elements.size(), survey.viewing.typical_distance, survey.viewpoints.size());
   // Cuts are what keep light from leaking, so even a budget that is too small for them allows some.
   const std::size_t most = start == Start::polygons ? 0 : std::max(budget.most_elements(), 2 * stats.patches + 10000);
   cut_at_contacts(mesh, scene, edges, survey.viewing, most);
-  TRACE("pieces %zu", mesh.elements.size());
   std::vector<bool> covered(scene.polygons.size());
   for (const Element& element : mesh.elements)
     if (element.covered) covered[element.polygons[front]] = true;
@@ -50,20 +46,24 @@ Mesh initial_mesh(const Scene& scene, const PolygonEdges& edges, const Survey& s
 
 class Solver {
  public:
-  Solver(const std::shared_ptr<const Scene>& scene, const SolveSettings& settings, const SolveObservers& observers, Start start)
-      : settings_(settings), observers_(observers), budget_(settings), best_{scene}, edges_(*scene),
+  Solver(const std::shared_ptr<const Scene>& scene, const SolveSettings& settings, const SolveObservers& observers,
+         Start start)
+      : settings_(settings),
+        observers_(observers),
+        budget_(settings),
+        best_{scene},
+        edges_(*scene),
         survey_((budget_.report("meshing", 0), survey_scene(*scene, settings.coverage))) {
     Mesh pieces = initial_mesh(*scene, edges_, survey_, settings, budget_, start, stats_);
     budget_.report("meshing", 0.05);
     stage_.emplace(*scene, edges_, survey_, pieces);
-    TRACE("stage");
     mesh_.emplace(*stage_, std::move(pieces), settings);
     stats_.mesh_seconds = budget_.seconds();
   }
 
   /// Rounds of a global solve and its passes, each finer than the last, until the measured error is low enough.
   Solution run() && {
-    const auto wanted = float(nominal_error / settings_.error);
+    const float wanted = first_fineness(*stage_, settings_.error);
     const bool is_prescribed = settings_.passes || settings_.tolerance;
     float fineness = settings_.seconds && !is_prescribed ? std::min(preview_fineness, wanted) : wanted;
     for (double last_error = infinity;; last_error = stats_.error) {
@@ -80,7 +80,8 @@ class Solver {
       if (is_prescribed) return finish(Ending::made_passes);
       if (fineness > 2 * wanted && stats_.error > no_better * last_error) return finish(Ending::stalled);
       fineness = fineness < wanted ? std::min(fineness * most_step, wanted)
-                                   : fineness * std::clamp(float(std::pow(stats_.error / settings_.error, 1.5)) * 1.15F, least_step, most_step);
+                                   : fineness * std::clamp(float(std::pow(stats_.error / settings_.error, 1.5)) * 1.15F,
+                                                           least_step, most_step);
     }
   }
 
@@ -103,17 +104,16 @@ class Solver {
         const bool shown = shows_bounces && bounces == next_shown;
         const std::vector<Rgb> before = shown ? shooting.irradiance : std::vector<Rgb>();
         const bool goes_on = shooting.shoot(effort.unshot_tolerance);
-        if (shows_bounces && (shown || !goes_on)) show_bounce(bounces, goes_on ? before : shooting.irradiance, shooting);
+        if (shows_bounces && (shown || !goes_on))
+          show_bounce(bounces, goes_on ? before : shooting.irradiance, shooting);
         if (shown) next_shown = std::max(bounces + 1, bounces * 7 / 4);
         if (!goes_on) break;
       }
       stats_.ledger = shooting.ledger();
-      TRACE("shot: absorbed %.3f escaped %.3f rays %.1fM", stats_.ledger.absorbed, stats_.ledger.escaped, stage_->tracer.rays_traced() / 1e6);
       field_.emplace(*exchange_, shooting.irradiance, true, effort, budget_);
       exchange_->rows = {};
     });
     timed(stats_.refine_seconds, [&] { mesh_->light_with(*field_); });
-    TRACE("lit");
   }
 
   void show_bounce(int bounces, std::span<const Rgb> cell_irradiance, const Shooting& shooting) {
@@ -129,6 +129,7 @@ class Solver {
 
   void refine(const Effort& effort) {
     observe();
+    std::size_t busiest = 0;
     for (int made = 0; made < settings_.passes.value_or(most_passes_in_a_round); ++made) {
       if (!budget_.report("refining", 0.9 - 0.3 * std::pow(0.75, made))) break;
       std::size_t split = 0;
@@ -136,22 +137,22 @@ class Solver {
       if (split == 0 && !settings_.passes) break;
       ++stats_.passes;
       observe();
-      if (!settings_.passes && double(split) < settled_share * double(mesh_->importance().density.size()) / 2) break;
+      busiest = std::max(busiest, split);
+      if (!settings_.passes && double(split) < settled_share * double(busiest)) break;
     }
     if (!settings_.passes && !budget_.stopped()) timed(stats_.refine_seconds, [&] { mesh_->straighten_shadows(); });
   }
 
   void observe() {
-    const bool checkpoint_due = observers_.checkpoint && budget_.seconds() > last_checkpoint_ + checkpoint_seconds;
-    if (!observers_.pass && !checkpoint_due) return;
-    unobserved([&] {
-      const Solution solution = current();
-      if (observers_.pass) observers_.pass(solution);
-      if (!checkpoint_due) return;
-      const bool is_best = best_.mesh.light.empty() || solution.stats.error < best_.stats.error;
-      observers_.checkpoint(is_best ? solution : best_);
-      last_checkpoint_ = solution.stats.seconds;
-    });
+    if (observers_.pass) unobserved([&] { observers_.pass(current()); });
+    if (!observers_.checkpoint || budget_.seconds() < last_checkpoint_ + checkpoint_seconds) return;
+    last_checkpoint_ = budget_.seconds();
+    if (!best_.mesh.light.empty()) return observers_.checkpoint(best_);
+    // Its error is not measured and its T-vertices stay: when it is taken must have no effect on the result.
+    Solution rough{best_.scene, {}, stats_};
+    rough.mesh = mesh_->rough_mesh(rough.stats);
+    std::tie(rough.stats.error, rough.stats.ending) = std::pair(1, Ending::cancelled);
+    observers_.checkpoint(rough);
   }
 
   /// Work for an observer, which counts toward neither the seconds nor the rays.
@@ -166,32 +167,34 @@ class Solver {
   Solution current() {
     Solution solution{best_.scene};
     timed(stats_.refine_seconds, [&] { solution.mesh = mesh_->lit_mesh(stats_); });
-    TRACE("assembled %zu triangles, %zu samples, rays %.1fM", solution.mesh.light.size(), solution.mesh.irradiance.size(), stage_->tracer.rays_traced() / 1e6);
     budget_.report("checking", 0.9);
     timed(stats_.check_seconds, [&] {
       // The paths are traced again only when the solver has done enough more work to pay for better ones.
       const auto rays = double(stage_->tracer.rays_traced());
       if (!check_ || (rays > 3 * rays_at_check_ && !budget_.stopped())) {
-        check_.emplace(*stage_, mesh_->proneness(), settings_.error, check_share * rays * (observers_.pass ? 4 : 1));
+        check_.emplace(*stage_, mesh_->proneness(), settings_.error,
+                       budget_.stopped() ? 0 : check_share * rays * (observers_.pass ? 4 : 1));
         rays_at_check_ = observers_.pass ? infinity : rays;
       }
       Estimate error = check_->measure(solution.mesh, mesh_->importance());
       // More paths cost less than a needless round, if the verdict is within the check's own doubt.
-      if (!observers_.pass && !budget_.stopped() && rays == rays_at_check_ && std::abs(error.value - settings_.error) < 2 * error.margin) {
+      if (!observers_.pass && !budget_.stopped() && rays == rays_at_check_ &&
+          std::abs(error.value - settings_.error) < 1.5 * error.margin) {
         check_.emplace(*stage_, mesh_->proneness(), settings_.error, doubtful_check_share * rays);
         error = check_->measure(solution.mesh, mesh_->importance());
       }
       std::tie(stats_.error, stats_.error_margin) = std::pair(error.value, error.margin);
     });
-    TRACE("error %.2f%% +- %.2f", 100 * stats_.error, 100 * stats_.error_margin);
-    std::tie(stats_.rays, stats_.seconds) = uncounted_from_.value_or(std::pair(stage_->tracer.rays_traced() - uncounted_rays_, budget_.seconds()));
+    std::tie(stats_.rays, stats_.seconds) =
+        uncounted_from_.value_or(std::pair(stage_->tracer.rays_traced() - uncounted_rays_, budget_.seconds()));
     solution.stats = stats_;
     return solution;
   }
 
   void snapshot() {
     Solution solution = current();
-    if (best_.mesh.light.empty() || !budget_.stopped() || solution.stats.error < best_.stats.error) best_ = std::move(solution);
+    if (best_.mesh.light.empty() || !budget_.stopped() || solution.stats.error < best_.stats.error)
+      best_ = std::move(solution);
   }
 
   Solution finish(Ending ending) {
@@ -221,9 +224,11 @@ class Solver {
 
 }  // namespace
 
-Solution solve(const std::shared_ptr<const Scene>& scene, const SolveSettings& settings, const SolveObservers& observers) {
+Solution solve(const std::shared_ptr<const Scene>& scene, const SolveSettings& settings,
+               const SolveObservers& observers) {
   if (scene->polygons.empty()) throw Error("the scene has no faces to light; add an object");
-  if (settings.coverage == Coverage::cameras && scene->cameras.empty()) throw Error("the scene has no camera to solve for; add one");
+  if (settings.coverage == Coverage::cameras && scene->cameras.empty())
+    throw Error("the scene has no camera to solve for; add one");
   if (observers.polygons) {
     SolveSettings unrefined = settings;
     unrefined.passes = 0;

@@ -1,37 +1,41 @@
 #include "refine/split_rule.h"
 
 #include "core/parallel.h"
-#include "core/tune.h"
 #include "refine/shadow_marks.h"
 
 namespace lambent {
 namespace {
 
 // With no parent to judge by, a piece is taken to err by this much, plus a share of the contrast between its corners.
-const float unknown_error = tune("unknown", 0.01F);
+constexpr float unknown_error = 0.01F;
 constexpr float contrast_share = 0.25F;
 // A smooth error falls to a quarter with each split. A lucky midpoint is not believed to have done better than this.
-const float best_decay = tune("decay", 0.125F);
+constexpr float best_decay = 0.125F;
 // A probe shows a face's own error, which is some times smaller than its parent's, on which the tolerance is set.
-const float probe_weight = tune("probew", 1.5F);
+constexpr float probe_weight = 1.5F;
 // A face takes a probe for each so many pixels.
-const float pixels_per_probe = tune("probepx", 600);
-const float fewest_probed_pixels = tune("probemin", 40);
+constexpr float pixels_per_probe = 600;
+constexpr float fewest_probed_pixels = 40;
 constexpr float most_probes = 16;
 // The classic rule would otherwise split a shadow's edge for ever.
 constexpr float fewest_gradient_pixels = 4;
 
 float relative_difference(Rgb predicted, Rgb actual, float floor) {
-  return sum(abs(actual - predicted)) / (0.75F * std::min(sum(actual), sum(predicted)) + 0.25F * std::max(sum(actual), sum(predicted)) + floor);
+  return sum(abs(actual - predicted)) /
+         (0.75F * std::min(sum(actual), sum(predicted)) + 0.25F * std::max(sum(actual), sum(predicted)) + floor);
 }
 
 }  // namespace
 
-InterpolationErrors::InterpolationErrors(const Stage& stage, const Mesh& mesh, const Importance& importance, const VertexLight& light)
-    : stage_(stage), mesh_(mesh), importance_(importance), light_(light), errors_(importance.density.size(), -1),
-      probes_(mark_shadows(stage, importance.density)), shadow_probes_(probes_.size()) {
-  TRACE("shadow marks %zu", shadow_probes_);
-}
+InterpolationErrors::InterpolationErrors(const Stage& stage, const Mesh& mesh, const Importance& importance,
+                                         const VertexLight& light)
+    : stage_(stage),
+      mesh_(mesh),
+      importance_(importance),
+      light_(light),
+      errors_(importance.density.size(), -1),
+      probes_(mark_shadows(stage, importance.density)),
+      shadow_probes_(probes_.size()) {}
 
 void InterpolationErrors::use(const LightField& field) {
   probes_.resize(shadow_probes_);
@@ -42,7 +46,8 @@ void InterpolationErrors::use(const LightField& field) {
 
 float InterpolationErrors::misprediction(Index face, Vec3 position, Rgb actual, const LightField& field) const {
   const Element& element = mesh_.elements[face / 2];
-  const Rgb predicted = mesh_.outline(element).interpolate(light_.corner_irradiance(face), position, stage_.scene.polygons[element.polygons[front]].normal);
+  const Rgb predicted = mesh_.outline(element).interpolate(light_.corner_irradiance(face), position,
+                                                           stage_.scene.polygons[element.polygons[front]].normal);
   return relative_difference(predicted, actual, field.floor(element.polygons[face % 2]));
 }
 
@@ -74,14 +79,17 @@ void InterpolationErrors::take_probes(LightField& field, std::span<const float> 
   const auto chosen = parallel_collect<Index>(errors_.size(), 4096, [&](Index face, auto& found) {
     const auto candidates = waiting[face];
     if (candidates.empty() || pixels(face) < fewest_probed_pixels) return;
-    const auto count = std::min(candidates.size(), std::size_t(std::min(1 + pixels(face) / pixels_per_probe, most_probes)));
+    const auto count =
+        std::min(candidates.size(), std::size_t(std::min(1 + pixels(face) / pixels_per_probe, most_probes)));
     for (std::size_t k = 0; k < count; ++k) found.push_back(candidates[(2 * k + 1) * candidates.size() / (2 * count)]);
   });
   std::vector<Rgb> values(chosen.size());
-  field.evaluate([&](std::size_t k) {
-    const Mark& probe = probes_[chosen[k]];
-    return light_.query_at(probe.face, probe.position, pixels(probe.face));
-  }, values);
+  field.evaluate(
+      [&](std::size_t k) {
+        const Mark& probe = probes_[chosen[k]];
+        return light_.query_at(probe.face, probe.position, pixels(probe.face));
+      },
+      values);
   for (std::size_t k = 0; k < chosen.size(); ++k) probe_irradiance_[chosen[k]] = values[k];
   probed_.assign(errors_.size(), true);
 }
@@ -95,7 +103,7 @@ std::vector<float> InterpolationErrors::urgencies(LightField& field, const Effor
       const float weight = effort.urgency(1, pixels(face));
       if (weight == 0) continue;
       if (errors_[face] < 0) errors_[face] = unknown_error + contrast_share * contrast(face, field);
-      const float error = errors_[face] * weight > 1 ? errors_[face] : tune("tweight", 1) * error_at_t_vertices(face, field);
+      const float error = errors_[face] * weight > 1 ? errors_[face] : error_at_t_vertices(face, field);
       result[element] = std::max(result[element], error * weight);
     }
   });
@@ -104,7 +112,8 @@ std::vector<float> InterpolationErrors::urgencies(LightField& field, const Effor
     const Mark& probe = probes_[k];
     if (probe_irradiance_[k].x < 0 || result[probe.face / 2] > 1) return;
     const float error = probe_weight * misprediction(probe.face, probe.position, probe_irradiance_[k], field);
-    if (const float urgency = effort.urgency(error, pixels(probe.face)); urgency > 1) found.emplace_back(probe.face / 2, urgency);
+    if (const float urgency = effort.urgency(error, pixels(probe.face)); urgency > 1)
+      found.emplace_back(probe.face / 2, urgency);
   });
   for (const auto& [element, urgency] : alarms) result[element] = std::max(result[element], urgency);
   return result;
@@ -115,7 +124,8 @@ void InterpolationErrors::remember_parents(std::span<const Index> elements) {
   parallel_for(elements.size(), 1024, [&](std::size_t k) {
     parents_[k].outline = mesh_.outline(elements[k]);
     for (const int side : {front, back})
-      if (const Index face = face_of(elements[k], side); importance_.density[face] > 0) parents_[k].irradiance[side] = light_.corner_irradiance(face);
+      if (const Index face = face_of(elements[k], side); importance_.density[face] > 0)
+        parents_[k].irradiance[side] = light_.corner_irradiance(face);
   });
 }
 
@@ -138,8 +148,10 @@ void InterpolationErrors::follow(const Splits& splits, const LightField& field) 
       const auto values = light_.corner_irradiance(face);
       float surprise = 0;
       for (int corner = 0; corner < element.count; ++corner) {
-        const Rgb predicted = parent.outline.interpolate(parent.irradiance[side], mesh_.positions[element.edges[corner].vertex], normal);
-        surprise = std::max(surprise, relative_difference(predicted, values[corner], field.floor(element.polygons[side])));
+        const Rgb predicted =
+            parent.outline.interpolate(parent.irradiance[side], mesh_.positions[element.edges[corner].vertex], normal);
+        surprise =
+            std::max(surprise, relative_difference(predicted, values[corner], field.floor(element.polygons[side])));
       }
       // A child that is even all over lies beside the edge that surprised its parent, not on it.
       errors_[face] = std::max(inherited, std::min(surprise, 2 * contrast(face, field)));
@@ -147,7 +159,8 @@ void InterpolationErrors::follow(const Splits& splits, const LightField& field) 
   });
 }
 
-std::vector<float> gradient_urgencies(const Mesh& mesh, const Importance& importance, const VertexLight& light, float tolerance) {
+std::vector<float> gradient_urgencies(const Mesh& mesh, const Importance& importance, const VertexLight& light,
+                                      float tolerance) {
   std::vector<float> result(mesh.elements.size());
   parallel_for(result.size(), 1024, [&](Index element) {
     const Outline outline = mesh.outline(element);

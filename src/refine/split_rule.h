@@ -45,6 +45,7 @@ class InterpolationErrors {
 };
 
 /// The classic rule: above 1 where a vertex's brightness differs from its face's mean by more than `tolerance`.
-std::vector<float> gradient_urgencies(const Mesh& mesh, const Importance& importance, const VertexLight& light, float tolerance);
+std::vector<float> gradient_urgencies(const Mesh& mesh, const Importance& importance, const VertexLight& light,
+                                      float tolerance);
 
 }  // namespace lambent

@@ -41,6 +41,7 @@ struct Stage {
   std::vector<float> clearances;         // For each piece: how far off it rays must start.
   std::vector<Glimpse> glimpses;
   std::vector<double> pixels_so_far;  // The running sum over the glimpses.
+  double clusters_seen = 0;           // Their number if all are seen equally, and less if some fill the view.
   double sky_pixels = 0;              // Of the cameras.
 };
 

@@ -5,7 +5,6 @@
 #include "core/parallel.h"
 #include "core/quantile.h"
 #include "core/sampling.h"
-#include "core/tune.h"
 #include "light/receiver.h"
 #include "mesh/polygon_edges.h"
 
@@ -13,7 +12,10 @@ namespace lambent {
 namespace {
 
 // A walker's pixel, in radians: coarser than a camera's, since no one place is stared at.
-const float walking_pixel_angle = tune("walkangle", 0.003F);
+// A finely modelled place invites a closer look, so it shrinks by a power of the polygons for each viewpoint.
+constexpr float widest_walking_pixel = 0.0028F;
+constexpr float finest_walking_pixel = 0.0013F;
+constexpr float detail_exponent = 0.18F;
 // A camera's own view still counts for this much when all views matter.
 constexpr float bookmark_weight = 0.2F;
 constexpr float viewpoints_per_distance = 3;
@@ -22,7 +24,7 @@ constexpr Index rays_per_viewpoint = 96;
 constexpr std::size_t most_zones = 16;
 // A polygon this many typical distances across is ground or backdrop, and does not widen the space to be walked.
 constexpr float backdrop_distances = 12;
-constexpr float least_enclosure = 0.1F;
+constexpr float least_enclosure = 0.03F;
 
 float typical_camera_distance(const Tracer& tracer, float fallback) {
   constexpr Index rays = 1024;
@@ -49,8 +51,7 @@ float typical_surface_distance(const Tracer& tracer, float fallback) {
   std::vector<float> distances;
   for (Index k = 0; k < rays; ++k) {
     const Receiver from = spread_point(tracer, k, rays);
-    if (const Hit hit = tracer.intersect(bounce(from, Random(k, 31).next2())))
-      distances.push_back(hit.distance);
+    if (const Hit hit = tracer.intersect(bounce(from, Random(k, 31).next2()))) distances.push_back(hit.distance);
   }
   if (distances.size() < rays / 50) return fallback;
   // The insides of solids make the short half, and a rare long ray must not decide.
@@ -68,20 +69,24 @@ float typical_surface_distance(const Tracer& tracer, float fallback) {
 Box walked_space(const Scene& scene, float distance, const Box& bounds) {
   Box box;
   for (const Polygon& polygon : scene.polygons)
-    if (const Box part = box_of(scene, polygon); max_component(part.size()) < backdrop_distances * distance) box.add(part);
+    if (const Box part = box_of(scene, polygon); max_component(part.size()) < backdrop_distances * distance)
+      box.add(part);
   for (const Camera& camera : scene.cameras) box.add(camera.position);
   return box.empty() ? bounds : box;
 }
 
 /// Floods the open space from the seeds, along rays, with one viewpoint in each cell of a grid that coarsens away from
 /// the walked space. Empty if there would be too many.
-std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3> candidates, const Viewing& viewing, const Box& bounds) {
+std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3> candidates, const Viewing& viewing,
+                                         const Box& bounds) {
   const float distance = viewing.typical_distance;
   const auto place = [&](Vec3 position) {
     const int level = std::ilogb(2 * viewing.distance_to({position, position}) / distance - 1);
-    const float spacing = std::ldexp(distance / viewpoints_per_distance, level + int(!viewing.zones[0].viewpoints.contains(position)));
+    const float spacing =
+        std::ldexp(distance / viewpoints_per_distance, level + int(!viewing.zones[0].viewpoints.contains(position)));
     std::uint64_t cell = std::bit_cast<std::uint32_t>(spacing);
-    for (int axis = 0; axis < 3; ++axis) cell = mix_bits(cell + std::uint64_t(std::int64_t(std::floor(position[axis] / spacing))));
+    for (int axis = 0; axis < 3; ++axis)
+      cell = mix_bits(cell + std::uint64_t(std::int64_t(std::floor(position[axis] / spacing))));
     return std::pair(cell, spacing);
   };
   std::unordered_set<std::uint64_t> taken;
@@ -89,7 +94,8 @@ std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3>
   while (!candidates.empty()) {
     const std::size_t first = viewpoints.size();
     for (const Vec3 position : candidates)
-      if (const auto [cell, spacing] = place(position); taken.insert(cell).second) viewpoints.push_back({position, spacing, 0});
+      if (const auto [cell, spacing] = place(position); taken.insert(cell).second)
+        viewpoints.push_back({position, spacing, 0});
     if (viewpoints.size() > most_viewpoints) return {};
     candidates = parallel_collect<Vec3>(viewpoints.size() - first, 8, [&](std::size_t k, auto& found) {
       Viewpoint& from = viewpoints[first + k];
@@ -109,7 +115,9 @@ std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3>
   enclosures.reserve(viewpoints.size());
   for (const Viewpoint& viewpoint : viewpoints) enclosures.push_back(viewpoint.enclosure);
   const float fullest = std::max(quantile(enclosures, 0.98F, 1), 1e-3F);
-  for (Viewpoint& viewpoint : viewpoints) viewpoint.enclosure = std::clamp(square(square(viewpoint.enclosure / fullest)), least_enclosure, 1.F);
+  for (Viewpoint& viewpoint : viewpoints)
+    viewpoint.enclosure =
+        std::max(square(glm::smoothstep(0.3F, 0.85F, viewpoint.enclosure / fullest)), least_enclosure);
   return viewpoints;
 }
 
@@ -152,11 +160,16 @@ Survey survey_scene(const Scene& scene, Coverage coverage) {
     survey.camera_weight = bookmark_weight;
     survey.everywhere = scene.cameras.empty();
     for (float distance = typical_surface_distance(tracer, size / 2); survey.viewpoints.empty(); distance *= 1.5F) {
-      survey.viewing = {{{walked_space(scene, distance, bounds), walking_pixel_angle, distance}}, distance};
+      survey.viewing = {{{walked_space(scene, distance, bounds), widest_walking_pixel, distance}}, distance};
       Box open = bounds;
       open.add(survey.viewing.zones[0].viewpoints);
       survey.viewpoints = spread_viewpoints(tracer, seeds(tracer, distance), survey.viewing, open.grown(distance));
     }
+    float places = 0;
+    for (const Viewpoint& viewpoint : survey.viewpoints) places += viewpoint.enclosure;
+    survey.viewing.zones[0].pixel_angle =
+        std::max(widest_walking_pixel * std::pow(1 + float(scene.polygons.size()) / places, -detail_exponent),
+                 finest_walking_pixel);
   }
   add_camera_zones(scene, survey);
   return survey;

@@ -13,8 +13,7 @@ constexpr float same_normal = 0.99966F;
 constexpr float inset_pixels = 0.08F;
 constexpr float contact_inset_pixels = 0.5F;
 constexpr float most_inset_pixels = 3;
-// A walker can come close to anything, so no vertex counts for less than this.
-constexpr float walker_pixels = 0.8F;
+
 constexpr std::size_t elements_at_once = 65536;
 
 }  // namespace
@@ -37,26 +36,28 @@ VertexLight::Key VertexLight::key_of(Index face, Index vertex) const {
 
 Index VertexLight::find(const Key& key) const {
   Index sample = first_sample_[key.vertex];
-  while (sample != no_index && (samples_[sample].owner != key.owner || dot(samples_[sample].normal, key.normal) < same_normal))
+  while (sample != no_index &&
+         (samples_[sample].owner != key.owner || dot(samples_[sample].normal, key.normal) < same_normal))
     sample = samples_[sample].next;
   return sample;
 }
 
 Query VertexLight::query_at(Index face, Vec3 position, float pixels) const {
-  return {position, mesh_.elements[face / 2].polygons, face_of(pieces_[face / 2], int(face % 2)), importance_.density[face], pixels};
+  return {position, mesh_.elements[face / 2].polygons, face_of(pieces_[face / 2], int(face % 2)),
+          importance_.density[face], pixels};
 }
 
 Query VertexLight::query_on_border(Index face, Vec3 position, bool on_contact) const {
   const Outline outline = mesh_.outline(face / 2);
-  
+
   const Vec3 inward = outline.centre() - position;
   const float pixel = stage_.survey.viewing.pixel_size(position) / length(inward);
   const float width = outline.area() / outline.diameter();
   const bool may_meet_a_wall = on_contact || mesh_.elements[face / 2].patch_edges != 0;
   const float clear_of_edges = may_meet_a_wall ? 3 * stage_.clearances[pieces_[face / 2]] / width : 0;
-  const float inset = std::clamp(clear_of_edges, (on_contact ? contact_inset_pixels : inset_pixels) * pixel, most_inset_pixels * pixel);
-  const float pixels = outline.area() * importance_.density[face];
-  return query_at(face, position + std::min(inset, 0.4F) * inward, stage_.survey.viewpoints.empty() ? pixels : std::max(pixels, walker_pixels));
+  const float inset =
+      std::clamp(clear_of_edges, (on_contact ? contact_inset_pixels : inset_pixels) * pixel, most_inset_pixels * pixel);
+  return query_at(face, position + std::min(inset, 0.4F) * inward, outline.area() * importance_.density[face]);
 }
 
 void VertexLight::light(std::span<const Index> elements, bool t_vertices, LightField& field) {
@@ -77,9 +78,11 @@ void VertexLight::light(std::span<const Index> elements, bool t_vertices, LightF
       for (int corner = 0; corner < element.count; ++corner) {
         if (t_vertices) {
           mesh_.for_each_inner_stop(element.edges[corner], [&](Index stop) {
-            if (const Key key = key_of(face, mesh_.stops[stop].vertex); find(key) == no_index) found.push_back({key, face, -1});
+            if (const Key key = key_of(face, mesh_.stops[stop].vertex); find(key) == no_index)
+              found.push_back({key, face, -1});
           });
-        } else if (const Key key = key_of(face, element.edges[corner].vertex); (corners[face][corner] = find(key)) == no_index) {
+        } else if (const Key key = key_of(face, element.edges[corner].vertex);
+                   (corners[face][corner] = find(key)) == no_index) {
           found.push_back({key, face, corner});
         }
       }
@@ -90,17 +93,20 @@ void VertexLight::light(std::span<const Index> elements, bool t_vertices, LightF
         sample = Index(samples_.size());
         samples_.push_back({key.normal, key.owner, std::exchange(first_sample_[key.vertex], sample)});
         askers.emplace_back(face, key.vertex);
-      } else if (sample >= first_new && importance_.density[face] > 2 * importance_.density[askers[sample - first_new].first]) {
+      } else if (sample >= first_new &&
+                 importance_.density[face] > 2 * importance_.density[askers[sample - first_new].first]) {
         askers[sample - first_new].first = face;
       }
       if (corner >= 0) corners[face][corner] = sample;
     }
   }
   irradiance.resize(samples_.size());
-  field.evaluate([&](std::size_t k) {
-    const auto [face, vertex] = askers[k];
-    return query_on_border(face, mesh_.positions[vertex], mesh_.on_contact[vertex]);
-  }, std::span(irradiance).subspan(first_new));
+  field.evaluate(
+      [&](std::size_t k) {
+        const auto [face, vertex] = askers[k];
+        return query_on_border(face, mesh_.positions[vertex], mesh_.on_contact[vertex]);
+      },
+      std::span(irradiance).subspan(first_new));
 }
 
 void VertexLight::relight(LightField& field) {

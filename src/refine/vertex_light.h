@@ -45,7 +45,6 @@ class VertexLight {
   std::vector<Index> all_elements() const;
   Key key_of(Index face, Index vertex) const;
   Index find(const Key& key) const;
-  
 
   const Stage& stage_;
   const Mesh& mesh_;

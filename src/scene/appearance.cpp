@@ -41,7 +41,8 @@ Rgb varying_reflectance_at(const Scene& scene, Index polygon, Vec3 position) {
   const Material& material = scene.material_of(polygon);
   const CornerBlend blend = blend_at(scene, polygon, position);
   Rgb reflectance = material.reflectance;
-  if (material.reflectance_texture != no_index) reflectance *= Rgb(texel_at(scene, material.reflectance_texture, blend));
+  if (material.reflectance_texture != no_index)
+    reflectance *= Rgb(texel_at(scene, material.reflectance_texture, blend));
   if (!scene.corner_colours.empty()) reflectance *= blend.of(scene.corner_colours);
   return reflectance;
 }

@@ -153,7 +153,10 @@ struct Tracer::Embree {
 };
 
 Tracer::Tracer(const Scene& scene, const Surface& surface, BuildEffort effort, Index triangle_count)
-    : scene(scene), surface(surface), triangle_count(std::min(triangle_count, Index(surface.triangles.size()))), embree_(std::make_unique<Embree>(*this)) {
+    : scene(scene),
+      surface(surface),
+      triangle_count(std::min(triangle_count, Index(surface.triangles.size()))),
+      embree_(std::make_unique<Embree>(*this)) {
   const std::size_t count = this->triangle_count;
   const RTCBuildQuality quality = effort == BuildEffort::quick ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
   if (std::ranges::all_of(scene.materials, [](const Material& material) { return kind_of(material) == solid; })) {

@@ -43,9 +43,11 @@ TEST(FormFactor, ObeysReciprocity) {
     const Frame frame(normalize(Vec3(random.next() - 0.5F, -random.next(), random.next() - 0.5F)));
     const Vec2 size = 0.3F + random.next2();
     const Vec3 corner(random.next(), 2, random.next());
-    const Quad other{corner, corner + frame.along({size.x, 0}), corner + frame.along(size), corner + frame.along({0, size.y})};
+    const Quad other{corner, corner + frame.along({size.x, 0}), corner + frame.along(size),
+                     corner + frame.along({0, size.y})};
     const double one_way = size.x * size.y * plate_factor(other, unit_floor);
-    const bool sees_all = std::ranges::all_of(unit_floor, [&](Vec3 point) { return dot(point - corner, frame.normal) > 0; });
+    const bool sees_all =
+        std::ranges::all_of(unit_floor, [&](Vec3 point) { return dot(point - corner, frame.normal) > 0; });
     if (sees_all) {
       EXPECT_NEAR(plate_factor(unit_floor, other), one_way, 1e-5) << seed;
     } else {
@@ -72,8 +74,9 @@ std::string with_lamp(const std::string& objects, const std::string& rest = "") 
 }
 
 std::string ceiling_tile(float x0, float x1, float z0, float z1, float y, const char* material) {
-  return fmt::format(R"({{"type": "polygons", "vertices": [[{0},{4},{2}],[{1},{4},{2}],[{1},{4},{3}],[{0},{4},{3}]], "faces": [[0,1,2,3]], "material": "{5}"}})",
-                     x0, x1, z0, z1, y, material);
+  return fmt::format(
+      R"({{"type": "polygons", "vertices": [[{0},{4},{2}],[{1},{4},{2}],[{1},{4},{3}],[{0},{4},{3}]], "faces": [[0,1,2,3]], "material": "{5}"}})",
+      x0, x1, z0, z1, y, material);
 }
 
 // The form factor from a point to a unit square, one unit above it, with one corner overhead.
@@ -88,7 +91,8 @@ TEST(DirectLight, AHalfHiddenPanelGivesHalfItsLight) {
 TEST(DirectLight, APanelInManyPartsGivesTheLightOfTheWhole) {
   std::string tiles;
   for (int i = 0; i < 20; ++i)
-    for (int j = 0; j < 20; ++j) tiles += ceiling_tile(float(i) / 20, float(i + 1) / 20, float(j) / 20, float(j + 1) / 20, 1, "lamp") + ",";
+    for (int j = 0; j < 20; ++j)
+      tiles += ceiling_tile(float(i) / 20, float(i + 1) / 20, float(j) / 20, float(j + 1) / 20, 1, "lamp") + ",";
   tiles.pop_back();
   const Lit lit(with_lamp(tiles));
   EXPECT_NEAR(lit.direct(Vec3(0)), pi * corner_factor, 0.002);
@@ -109,7 +113,8 @@ TEST(DirectLight, PointAndSunFollowTheCosineLaw) {
 }
 
 TEST(PathTracer, AFurnaceGivesItsClosedForm) {
-  const Lit lit(R"({"materials": {"wall": {"reflectance": [0.8, 0.8, 0.8], "emission": [0.2, 0.2, 0.2]}}, "objects": [{"type": "polygons",
+  const Lit lit(
+      R"({"materials": {"wall": {"reflectance": [0.8, 0.8, 0.8], "emission": [0.2, 0.2, 0.2]}}, "objects": [{"type": "polygons",
       "vertices": [[-1,-1,-1],[-1,-1,1],[-1,1,-1],[-1,1,1],[1,-1,-1],[1,-1,1],[1,1,-1],[1,1,1]],
       "faces": [[2,3,1,0],[5,7,6,4],[1,5,4,0],[6,7,3,2],[4,6,2,0],[3,7,5,1]], "material": "wall"}]})");
   const TracedIrradiance traced = trace_irradiance(lit.sources, {{0.9F, -0.5F, 0}, {0, 1, 0}}, 150, {1, 0, 0}, 1);

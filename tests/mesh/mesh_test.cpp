@@ -24,18 +24,23 @@ struct Meshed {
   Mesh mesh;
 
   explicit Meshed(const std::string& objects)
-      : scene(parse_scene(R"({"materials": {"red": {"reflectance": [1, 0, 0]}}, "objects": [)" + objects + "]}", "test.json")),
+      : scene(parse_scene(R"({"materials": {"red": {"reflectance": [1, 0, 0]}}, "objects": [)" + objects + "]}",
+                          "test.json")),
         edges(scene),
         mesh(make_patches(scene, edges, viewing(), {}, plenty)) {}
 
   void cut() { cut_at_contacts(mesh, scene, edges, viewing(), plenty); }
-  Index object_of(const Element& element, int side = front) const { return scene.polygons[element.polygons[side]].object; }
+  Index object_of(const Element& element, int side = front) const {
+    return scene.polygons[element.polygons[side]].object;
+  }
 
   void split_at_random(Random& random, int times) {
     for (int k = 0; k < times; ++k) {
       // Recent elements are favoured, so that neighbours end up many levels apart.
-      const auto element = Index(mesh.elements.size() - 1 - std::size_t(square(square(random.next())) * float(mesh.elements.size())));
-      if (mesh.outline(element).area() > 1e-5F) random.next() < 0.5F ? split_in_four(mesh, element) : split_by_shape(mesh, element);
+      const auto element =
+          Index(mesh.elements.size() - 1 - std::size_t(square(square(random.next())) * float(mesh.elements.size())));
+      if (mesh.outline(element).area() > 1e-5F)
+        random.next() < 0.5F ? split_in_four(mesh, element) : split_by_shape(mesh, element);
     }
   }
 };
@@ -49,7 +54,8 @@ double open_length(const Surface& surface) {
       uses[{low, high}] += low == triangle.vertices[k] ? 1 : -1;
     }
   double total = 0;
-  for (const auto& [edge, balance] : uses) total += std::abs(balance) * double(distance(surface.positions[edge.first], surface.positions[edge.second]));
+  for (const auto& [edge, balance] : uses)
+    total += std::abs(balance) * double(distance(surface.positions[edge.first], surface.positions[edge.second]));
   return total;
 }
 
@@ -72,16 +78,19 @@ TEST(Patches, AFactorOfThreeSubdividesTwice) {
 }
 
 TEST(Patches, TrianglesStayTrianglesAndPentagonsBecomeQuads) {
-  const Meshed triangle(R"({"type": "polygons", "vertices": [[0,0,0],[9,0,0],[0,1,0]], "faces": [[0,1,2]], "mesh_factor": 3})");
+  const Meshed triangle(
+      R"({"type": "polygons", "vertices": [[0,0,0],[9,0,0],[0,1,0]], "faces": [[0,1,2]], "mesh_factor": 3})");
   EXPECT_EQ(triangle.mesh.elements.size(), 16);
   EXPECT_EQ(triangle.mesh.positions.size(), 15);
-  const Meshed pentagon(R"({"type": "polygons", "vertices": [[0,0,0],[2,0,0],[3,1,0],[1,2,0],[-1,1,0]], "faces": [[0,1,2,3,4]], "mesh_factor": 2})");
+  const Meshed pentagon(
+      R"({"type": "polygons", "vertices": [[0,0,0],[2,0,0],[3,1,0],[1,2,0],[-1,1,0]], "faces": [[0,1,2,3,4]], "mesh_factor": 2})");
   EXPECT_EQ(pentagon.mesh.elements.size(), 5);
   EXPECT_EQ(pentagon.mesh.positions.size(), 11);
 }
 
 TEST(Patches, MoreThanMemoryHoldsAreRefused) {
-  const Scene scene = parse_scene(R"({"objects": [{"type": "box", "min": [0,0,0], "max": [1,1,1], "mesh_factor": 8}]})", "test.json");
+  const Scene scene =
+      parse_scene(R"({"objects": [{"type": "box", "min": [0,0,0], "max": [1,1,1], "mesh_factor": 8}]})", "test.json");
   EXPECT_THROW(make_patches(scene, PolygonEdges(scene), viewing(), {}, 1000), Error);
 }
 
@@ -90,14 +99,17 @@ TEST(Patches, EachVertexKnowsItsElements) {
   const Buckets corners = box.mesh.corners_by_vertex();
   for (Index vertex = 0; vertex < box.mesh.positions.size(); ++vertex) {
     EXPECT_EQ(corners[vertex].size(), vertex < 8 ? 3 : 4);
-    for (const Index corner : corners[vertex]) EXPECT_EQ(box.mesh.elements[corner / 4].edges[corner % 4].vertex, vertex);
+    for (const Index corner : corners[vertex])
+      EXPECT_EQ(box.mesh.elements[corner / 4].edges[corner % 4].vertex, vertex);
   }
 }
 
 TEST(Splits, RandomOnesLeaveNoDuplicateVertexAndNoTVertex) {
   for (Index seed = 0; seed < 20; ++seed) {
-    Meshed solid(seed % 2 == 0 ? R"({"type": "box", "min": [0, 0, 0], "max": [1, 0.1, 3], "rotate": [10, 20, 30]})"
-                               : R"({"type": "polygons", "vertices": [[0,0,0],[0,0,2],[5,0,0],[1,0.4,0.5]], "faces": [[0,2,1],[0,1,3],[1,2,3],[2,0,3]]})");
+    Meshed solid(
+        seed % 2 == 0
+            ? R"({"type": "box", "min": [0, 0, 0], "max": [1, 0.1, 3], "rotate": [10, 20, 30]})"
+            : R"({"type": "polygons", "vertices": [[0,0,0],[0,0,2],[5,0,0],[1,0.4,0.5]], "faces": [[0,2,1],[0,1,3],[1,2,3],[2,0,3]]})");
     const double area = area_of(triangulate(solid.scene));
     Random random(seed);
     solid.split_at_random(random, 400);
@@ -114,7 +126,8 @@ TEST(Splits, RandomOnesLeaveNoDuplicateVertexAndNoTVertex) {
 }
 
 TEST(Splits, ASliverIsCutOnlyAcross) {
-  Meshed strip(R"({"type": "polygons", "vertices": [[0,0,0],[1,0,0],[1,0.001,0],[0,0.001,0]], "faces": [[0,1,2,3]], "mesh_factor": 1})");
+  Meshed strip(
+      R"({"type": "polygons", "vertices": [[0,0,0],[1,0,0],[1,0.001,0],[0,0.001,0]], "faces": [[0,1,2,3]], "mesh_factor": 1})");
   EXPECT_EQ(split_by_shape(strip.mesh, 0).count, 2);
   EXPECT_NEAR(strip.mesh.outline(1).diameter(), 0.5, 1e-4);
 }
@@ -132,7 +145,8 @@ TEST(Cuts, NoElementStraddlesAWallAtAnyAngle) {
   for (Index seed = 0; seed < 12; ++seed) {
     Random random(seed);
     const float angle = 180 * random.next();
-    const float sunk = std::array{0.F, -0.2F, 0.001F}[seed % 3];  // Standing on the floor, through it, and just above it.
+    const float sunk =
+        std::array{0.F, -0.2F, 0.001F}[seed % 3];  // Standing on the floor, through it, and just above it.
     Meshed room(R"({"type": "box", "min": [-2, -1, -2], "max": [2, 0, 2]},
                    {"type": "polygons", "vertices": [[0,0,-4],[0,0,4],[0,2,4],[0,2,-4]], "faces": [[0,1,2,3]], "rotate": [0, )" +
                 std::to_string(angle) + R"(, 0], "translate": [0.3, )" + std::to_string(sunk) + ", 0]}");
@@ -146,7 +160,8 @@ TEST(Cuts, NoElementStraddlesAWallAtAnyAngle) {
       if (room.scene.polygons[room.mesh.elements[e].polygons[front]].normal.y < 0.9F) continue;
       const Outline outline = room.mesh.outline(e);
       const bool ahead = dot(outline.centre() - on_wall, wall.normal) > 0;
-      for (int k = 0; k < outline.count; ++k) EXPECT_GT(dot(outline.corners[k] - on_wall, wall.normal) * (ahead ? 1 : -1), -1e-4) << seed;
+      for (int k = 0; k < outline.count; ++k)
+        EXPECT_GT(dot(outline.corners[k] - on_wall, wall.normal) * (ahead ? 1 : -1), -1e-4) << seed;
       EXPECT_EQ(side_of_cluster.emplace(regions.cluster[2 * e], ahead).first->second, ahead) << seed;
     }
     EXPECT_NEAR(open_length(pieces.surface), 20, 1e-3) << seed;
@@ -154,7 +169,8 @@ TEST(Cuts, NoElementStraddlesAWallAtAnyAngle) {
 }
 
 TEST(Cuts, TheLaterOfTwoCoincidentFacesIsTheSurface) {
-  Meshed floor(R"({"type": "polygons", "vertices": [[0,0,0],[0,0,3],[3,0,3],[3,0,0]], "faces": [[0,1,2,3]], "rotate": [20, 0, 5]},
+  Meshed floor(
+      R"({"type": "polygons", "vertices": [[0,0,0],[0,0,3],[3,0,3],[3,0,0]], "faces": [[0,1,2,3]], "rotate": [20, 0, 5]},
                   {"type": "polygons", "vertices": [[1,0,1],[1,0,2],[2.5,0,1]], "faces": [[0,1,2]], "rotate": [20, 0, 5]})");
   floor.cut();
   std::array<double, 2> shown{};

@@ -11,22 +11,27 @@ namespace {
 const Vec3d eye(1.8, 1.7, 1.8);
 
 std::shared_ptr<const Scene> block_in_a_room() {
-  return scene_of({room({-2, 0, -2}, {2, 3, 2}), box({-0.5, 0.6, -0.5}, {0.3, 1.2, 0.3}), quad({0, 2.9, 0}, {0.4, 0, 0}, {0, 0, 0.4}, "lamp")},
+  return scene_of({room({-2, 0, -2}, {2, 3, 2}), box({-0.5, 0.6, -0.5}, {0.3, 1.2, 0.3}),
+                   quad({0, 2.9, 0}, {0.4, 0, 0}, {0, 0, 0.4}, "lamp")},
                   camera(eye, {-0.5, 0.3, -0.6}));
 }
 
 TEST(Solve, AClosedFurnaceHasARadianceOfOne) {
   for (const char* material : {"furnace-50", "furnace-95"}) {
-    const Solved furnace(scene_of({room({-2, 0, -2}, {2, 3, 2}, material), box({-0.5, 0.6, -0.5}, {0.3, 1.2, 0.3}, material)}, camera(eye, {0, 1, 0})),
-                         for_cameras());
-    for (const Vec3d target : {Vec3d(0, 1, 0), Vec3d(-2, 2, -1), Vec3d(0.5, 0, -1)}) EXPECT_NEAR(furnace.shown(eye, target), pi, 0.012 * pi) << material;
+    const Solved furnace(
+        scene_of({room({-2, 0, -2}, {2, 3, 2}, material), box({-0.5, 0.6, -0.5}, {0.3, 1.2, 0.3}, material)},
+                 camera(eye, {0, 1, 0})),
+        for_cameras());
+    for (const Vec3d target : {Vec3d(0, 1, 0), Vec3d(-2, 2, -1), Vec3d(0.5, 0, -1)})
+      EXPECT_NEAR(furnace.shown(eye, target), pi, 0.012 * pi) << material;
     EXPECT_NEAR(furnace.solution.stats.ledger.absorbed, 1, 0.015) << material;
     EXPECT_EQ(furnace.solution.stats.ledger.unshot, 0);
   }
 }
 
 TEST(Solve, TheLedgerAccountsForLightThatEscapes) {
-  const Solved yard(scene_of({quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0}), quad({-1, 0, -1}, {2, 0, 0}, {0, 2, 0})}, point_light({0, 1, 1}, 1) + camera({0, 1, 3}, {0, 0.5, 0})),
+  const Solved yard(scene_of({quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0}), quad({-1, 0, -1}, {2, 0, 0}, {0, 2, 0})},
+                             point_light({0, 1, 1}, 1) + camera({0, 1, 3}, {0, 0.5, 0})),
                     for_cameras());
   const EnergyLedger& ledger = yard.solution.stats.ledger;
   EXPECT_GT(ledger.escaped, 0.5);
@@ -34,7 +39,10 @@ TEST(Solve, TheLedgerAccountsForLightThatEscapes) {
 }
 
 TEST(Solve, LightTrappedForEverIsAnError) {
-  EXPECT_THROW(solve(scene_of({room({-2, 0, -2}, {2, 3, 2}, "perfect")}, point_light({0, 1, 0}, 1) + camera(eye, {0, 1, 0})), for_cameras()), Error);
+  EXPECT_THROW(
+      solve(scene_of({room({-2, 0, -2}, {2, 3, 2}, "perfect")}, point_light({0, 1, 0}, 1) + camera(eye, {0, 1, 0})),
+            for_cameras()),
+      Error);
 }
 
 TEST(Solve, GivesTheSameBitsOnAnyThreadCount) {
@@ -85,7 +93,8 @@ TEST(Solve, EachPassIsObservedAndTheLastIsBetterThanTheFirst) {
 }
 
 TEST(Solve, TheClassicRuleSplitsARampThatTheDefaultLeaves) {
-  const auto scene = scene_of({quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0})}, point_light({-9, 4, 0}, 1) + camera({0, 3, 0.1}, {0, 0, 0}));
+  const auto scene =
+      scene_of({quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0})}, point_light({-9, 4, 0}, 1) + camera({0, 3, 0.1}, {0, 0, 0}));
   SolveSettings classic = for_cameras();
   classic.split = SplitRule::gradient;
   classic.tolerance = 0.01;

@@ -11,28 +11,35 @@ namespace lambent {
 inline std::string list(Vec3d v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
 
 inline std::string box(Vec3d low, Vec3d high, const std::string& material = "white", const std::string& more = "") {
-  return fmt::format(R"({{"type": "box", "min": {}, "max": {}, "material": "{}"{}}})", list(low), list(high), material, more);
+  return fmt::format(R"({{"type": "box", "min": {}, "max": {}, "material": "{}"{}}})", list(low), list(high), material,
+                     more);
 }
 
 /// A box whose fronts face inward.
 inline std::string room(Vec3d low, Vec3d high, const std::string& material = "white", const std::string& more = "") {
   std::string vertices;
-  for (int k = 0; k < 8; ++k) vertices += (k > 0 ? "," : "") + list({k & 4 ? high.x : low.x, k & 2 ? high.y : low.y, k & 1 ? high.z : low.z});
+  for (int k = 0; k < 8; ++k)
+    vertices += (k > 0 ? "," : "") + list({k & 4 ? high.x : low.x, k & 2 ? high.y : low.y, k & 1 ? high.z : low.z});
   return fmt::format(R"({{"type": "polygons", "vertices": [{}], "material": "{}"{},
-      "faces": [[2,3,1,0],[5,7,6,4],[1,5,4,0],[6,7,3,2],[4,6,2,0],[3,7,5,1]]}})", vertices, material, more);
+      "faces": [[2,3,1,0],[5,7,6,4],[1,5,4,0],[6,7,3,2],[4,6,2,0],[3,7,5,1]]}})",
+                     vertices, material, more);
 }
 
-inline std::string quad(Vec3d corner, Vec3d u, Vec3d v, const std::string& material = "white", const std::string& more = "") {
-  return fmt::format(R"({{"type": "polygons", "vertices": [{}, {}, {}, {}], "faces": [[0,1,2,3]], "material": "{}"{}}})",
-                     list(corner), list(corner + u), list(corner + u + v), list(corner + v), material, more);
+inline std::string quad(Vec3d corner, Vec3d u, Vec3d v, const std::string& material = "white",
+                        const std::string& more = "") {
+  return fmt::format(
+      R"({{"type": "polygons", "vertices": [{}, {}, {}, {}], "faces": [[0,1,2,3]], "material": "{}"{}}})", list(corner),
+      list(corner + u), list(corner + u + v), list(corner + v), material, more);
 }
 
 inline std::string camera(Vec3d position, Vec3d look_at, double fov = 60) {
-  return fmt::format(R"(, "cameras": [{{"position": {}, "look_at": {}, "fov": {}}}])", list(position), list(look_at), fov);
+  return fmt::format(R"(, "cameras": [{{"position": {}, "look_at": {}, "fov": {}}}])", list(position), list(look_at),
+                     fov);
 }
 
 inline std::string point_light(Vec3d position, double intensity) {
-  return fmt::format(R"(, "lights": [{{"type": "point", "position": {}, "intensity": {}}}])", list(position), list(Vec3d(intensity)));
+  return fmt::format(R"(, "lights": [{{"type": "point", "position": {}, "intensity": {}}}])", list(position),
+                     list(Vec3d(intensity)));
 }
 
 inline std::shared_ptr<const Scene> scene_of(const std::vector<std::string>& objects, const std::string& rest) {
@@ -43,7 +50,9 @@ inline std::shared_ptr<const Scene> scene_of(const std::vector<std::string>& obj
       "lamp": {"reflectance": [0, 0, 0], "emission": [100, 100, 100]},
       "furnace-50": {"reflectance": [0.5, 0.5, 0.5], "emission": [0.5, 0.5, 0.5]},
       "furnace-95": {"reflectance": [0.95, 0.95, 0.95], "emission": [0.05, 0.05, 0.05]},
-      "perfect": {"reflectance": [1, 1, 1]}}, "objects": [)" + all + "]" + rest + "}", "test.json"));
+      "perfect": {"reflectance": [1, 1, 1]}}, "objects": [)" +
+                                                 all + "]" + rest + "}",
+                                             "test.json"));
 }
 
 inline SolveSettings for_cameras() { return {.coverage = Coverage::cameras}; }
@@ -58,7 +67,9 @@ class Solved {
     const Hit hit = cast(from, to);
     return hit ? solution.mesh.irradiance_at(hit.triangle, hit.side, hit.u, hit.v).x : -1;
   }
-  float traced(Vec3d from, Vec3d to) const { return trace_irradiance(sources_, receiver_at(tracer_, cast(from, to)), 70, Rgb(1), 5).mean.x; }
+  float traced(Vec3d from, Vec3d to) const {
+    return trace_irradiance(sources_, receiver_at(tracer_, cast(from, to)), 70, Rgb(1), 5).mean.x;
+  }
 
   const Solution solution;
 
