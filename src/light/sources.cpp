@@ -266,8 +266,10 @@ Rgb Sources::estimate(const Receiver& receiver, float pick, Vec2 u) const {
   const auto add = [&](Index source, float probability) {
     if (probability == 0) return;
     const auto [ray, irradiance] = sample_light(source, receiver, u, true);
-    if (sum(irradiance) > 0 && !tracer.blocked(ray))
-      total += irradiance * tracer.transmittance(ray, ray.reach) / probability;
+    if (!(sum(irradiance) > 0) || tracer.blocked(ray)) return;
+    const bool lifted_through_a_wall =
+        ray.origin != receiver.origin && tracer.blocked({receiver.origin, receiver.lift, 1});
+    if (!lifted_through_a_wall) total += irradiance * tracer.transmittance(ray, ray.reach) / probability;
   };
   Index source = 0;
   const float in_tree = nodes_.empty() ? 0 : descend(source, receiver, pick);

@@ -21,7 +21,12 @@ struct Outline {
     for (int k = 0; k < count; ++k) result.add(corners[k]);
     return result;
   }
-  float diameter() const { return length(box().size()); }
+  float diameter() const {
+    float longest =
+        count == 4 ? std::max(length_squared(corners[2] - corners[0]), length_squared(corners[3] - corners[1])) : 0;
+    for (int k = 0; k < count; ++k) longest = std::max(longest, length_squared(edge(k)));
+    return std::sqrt(longest);
+  }
 
   /// The distance from the nearest edge's line: negative outside.
   float depth_of(Vec3 point, Vec3 normal) const {

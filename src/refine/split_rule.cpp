@@ -16,6 +16,7 @@ constexpr float probe_weight = 1.5F;
 // A face takes a probe for each so many pixels.
 constexpr float pixels_per_probe = 600;
 constexpr float fewest_probed_pixels = 40;
+constexpr float centre_probe_pixels = 120;
 constexpr float most_probes = 16;
 // The classic rule would otherwise split a shadow's edge for ever.
 constexpr float fewest_gradient_pixels = 4;
@@ -42,6 +43,13 @@ void InterpolationErrors::use(const LightField& field) {
   for (const Index glimpse : field.gathered_glimpses()) probes_.push_back(importance_.glimpses[glimpse]);
   probe_irradiance_.assign(probes_.size(), Rgb(-1));
   probed_.assign(errors_.size(), false);
+}
+
+float InterpolationErrors::pixels(Index face) const {
+  const Outline outline = mesh_.outline(face / 2);
+  // A sliver's split adds one element, not three, so its pixels count for up to three times as much.
+  const float area = outline.area();
+  return std::clamp(0.25F * square(outline.diameter()), area, 3 * area) * importance_.density[face];
 }
 
 float InterpolationErrors::misprediction(Index face, Vec3 position, Rgb actual, const LightField& field) const {
@@ -76,13 +84,23 @@ void InterpolationErrors::take_probes(LightField& field, std::span<const float> 
     const Index face = probes_[k].face;
     return probe_irradiance_[k].x < 0 && !probed_[face] && urgencies[face / 2] <= 1 ? face : no_index;
   });
-  const auto chosen = parallel_collect<Index>(errors_.size(), 4096, [&](Index face, auto& found) {
+  auto chosen = parallel_collect<Index>(errors_.size(), 4096, [&](Index face, auto& found) {
     const auto candidates = waiting[face];
     if (candidates.empty() || pixels(face) < fewest_probed_pixels) return;
     const auto count =
         std::min(candidates.size(), std::size_t(std::min(1 + pixels(face) / pixels_per_probe, most_probes)));
     for (std::size_t k = 0; k < count; ++k) found.push_back(candidates[(2 * k + 1) * candidates.size() / (2 * count)]);
   });
+  const auto centres = parallel_collect<Mark>(errors_.size(), 4096, [&](Index face, auto& found) {
+    if (!probed_[face] && urgencies[face / 2] <= 1 && importance_.density[face] > 0 && waiting[face].empty() &&
+        pixels(face) >= centre_probe_pixels)
+      found.push_back({mesh_.outline(face / 2).centre(), face});
+  });
+  for (const Mark& centre : centres) {
+    chosen.push_back(Index(probes_.size()));
+    probes_.push_back(centre);
+  }
+  probe_irradiance_.resize(probes_.size());
   std::vector<Rgb> values(chosen.size());
   field.evaluate(
       [&](std::size_t k) {

@@ -6,7 +6,7 @@ namespace lambent {
 
 /// The default rule: it estimates how far each face's Gouraud shading is from the true light. The evidence is how
 /// badly its parent predicted its corners, what its neighbours found along its edges, and probes inside it, placed
-/// where shadows fall and where indirect light bends.
+/// where shadows fall, where indirect light bends or else at its centre.
 class InterpolationErrors {
  public:
   InterpolationErrors(const Stage& stage, const Mesh& mesh, const Importance& importance, const VertexLight& light);
@@ -26,7 +26,7 @@ class InterpolationErrors {
     Outline outline;
     std::array<std::array<Rgb, 4>, 2> irradiance;
   };
-  float pixels(Index face) const { return mesh_.outline(face / 2).area() * importance_.density[face]; }
+  float pixels(Index face) const;
   float misprediction(Index face, Vec3 position, Rgb actual, const LightField& field) const;
   float contrast(Index face, const LightField& field) const;
   float error_at_t_vertices(Index face, const LightField& field) const;
