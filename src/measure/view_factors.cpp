@@ -9,7 +9,7 @@
 namespace lambent {
 namespace {
 
-// Rays take some forty times as long for each further digit.
+// Each further digit takes at least thirty times the rays.
 constexpr double exact_accuracy = 1e-4, sampled_accuracy = 1e-3;
 
 }  // namespace
