@@ -9,7 +9,7 @@ namespace {
 constexpr float padding_share = 0.3F;
 // Rays of each gather along a walk: fewer are less evenly spread, and more would be better spent on further walks.
 constexpr double walk_rays = 576;
-constexpr DirectAccuracy walk_accuracy{0.01F, 0, 1024};
+constexpr DirectAccuracy walk_accuracy{0.01F, 0};
 // Even among perfect whites a walk ends.
 constexpr float best_survival = 0.99F;
 constexpr std::size_t first_sites = 768;

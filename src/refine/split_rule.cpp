@@ -17,6 +17,8 @@ constexpr float probe_weight = 1.5F;
 constexpr float pixels_per_probe = 600;
 constexpr float fewest_probed_pixels = 40;
 constexpr float centre_probe_pixels = 120;
+// Slivers lie side by side and err together, and splitting one adds only one element: each counts as this wide.
+constexpr float sliver_pixels = 6;
 constexpr float most_probes = 16;
 // The classic rule would otherwise split a shadow's edge for ever.
 constexpr float fewest_gradient_pixels = 4;
@@ -47,9 +49,8 @@ void InterpolationErrors::use(const LightField& field) {
 
 float InterpolationErrors::pixels(Index face) const {
   const Outline outline = mesh_.outline(face / 2);
-  // A sliver's split adds one element, not three, so its pixels count for up to three times as much.
-  const float area = outline.area();
-  return std::clamp(0.25F * square(outline.diameter()), area, 3 * area) * importance_.density[face];
+  const float length = outline.diameter() * std::sqrt(importance_.density[face]);
+  return std::max(outline.area() * importance_.density[face], length * std::min(length / 4, sliver_pixels));
 }
 
 float InterpolationErrors::misprediction(Index face, Vec3 position, Rgb actual, const LightField& field) const {
