@@ -43,6 +43,9 @@ DecodedImage decode(std::string_view file_bytes, const std::string& name) {
   const char* format = std::ranges::find_if(signatures, [&](const Signature& signature) {
                          return file_bytes.starts_with(signature.start);
                        })->format;
+  // On a PNG with no last chunk, OpenImageIO's reader prints to standard error and leaks.
+  if (format == std::string_view("png") && file_bytes.rfind("IEND") == std::string_view::npos)
+    throw Error(name + ": the image is cut off; copy or save it again");
   OIIO::Filesystem::IOMemReader reader(OIIO::cspan<unsigned char>(
       reinterpret_cast<const unsigned char*>(file_bytes.data()), std::ptrdiff_t(file_bytes.size())));
   OIIO::ImageSpec config, spec;
