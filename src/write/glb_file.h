@@ -11,6 +11,8 @@ namespace lambent {
 /// A binary glTF file as it is put together. Each `add` returns the index of what it added.
 class GlbFile {
  public:
+  explicit GlbFile(nlohmann::json start) : root(std::move(start)) {}
+
   nlohmann::json root;
 
   std::size_t add(const char* list, nlohmann::json item);

@@ -53,11 +53,13 @@ struct Dome {
 class GltfWriter {
  public:
   GltfWriter(const Scene& scene, const Presentation& presentation)
-      : scene_(scene), presentation_(presentation), exposure_(presentation.exposures[0]) {
+      : scene_(scene),
+        presentation_(presentation),
+        exposure_(presentation.exposures[0]),
+        file_({{"asset", {{"version", "2.0"}, {"generator", "Lambent"}, {"extras", {{"exposure", exposure_}}}}},
+               {"extensionsUsed", json::array({unlit_extension})}}) {
     for (const Camera& camera : presentation.cameras) bounds_.add(camera.position);
     for (const Vec3 position : scene.positions) bounds_.add(position);
-    file_.root = {{"asset", {{"version", "2.0"}, {"generator", "Lambent"}, {"extras", {{"exposure", exposure_}}}}},
-                  {"extensionsUsed", json::array({unlit_extension})}};
   }
 
   void add_objects(const std::vector<BakedPart>& parts) {
