@@ -9,8 +9,8 @@
 
 namespace lambent {
 
-std::vector<Rgb> trace_reference(const Scene& scene, const Camera& camera, int width, int height, int samples) {
-  const Projection view(camera, width, height);
+std::vector<Rgb> trace_pixels(const Scene& scene, const Projection& view, std::span<const Index> pixels, int samples) {
+  const auto width = Index(view.size.x);
   // The cuts serve only to settle which of two coincident faces is the surface.
   const PolygonEdges edges(scene);
   Mesh mesh = make_polygon_mesh(scene, edges);
@@ -19,18 +19,24 @@ std::vector<Rgb> trace_reference(const Scene& scene, const Camera& camera, int w
   const Surface surface = triangulate(mesh).surface;
   const Tracer tracer(scene, surface, BuildEffort::thorough);
   const Sources sources(tracer);
-  std::vector<Rgb> pixels(std::size_t(width) * height);
-  parallel_for(pixels.size(), 64, [&](std::size_t k) {
+  std::vector<Rgb> radiance(pixels.size());
+  parallel_for(pixels.size(), 16, [&](std::size_t k) {
     Random random(k, 81);
     const std::uint64_t shift = random.bits();
     Vec3d total(0);
     for (Index sample = 0; sample < Index(samples); ++sample) {
-      const Ray ray{view.position, view.direction(Vec2(k % width, k / width) + random.next2())};
+      const Ray ray{view.position, view.direction(Vec2(pixels[k] % width, pixels[k] / width) + random.next2())};
       total += trace_radiance(sources, ray, even_point(sample, shift), random);
     }
-    pixels[k] = total / double(samples);
+    radiance[k] = total / double(samples);
   });
-  return pixels;
+  return radiance;
+}
+
+std::vector<Rgb> trace_reference(const Scene& scene, const Camera& camera, int width, int height, int samples) {
+  std::vector<Index> pixels(std::size_t(width) * height);
+  std::iota(pixels.begin(), pixels.end(), 0);
+  return trace_pixels(scene, Projection(camera, width, height), pixels, samples);
 }
 
 }  // namespace lambent
