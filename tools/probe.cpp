@@ -81,7 +81,7 @@ json truth(const Scene& scene, int samples) {
     json radiance = json::array();
     for (const Rgb value : trace_pixels(scene, Projection(camera, scene.width, scene.height), pixels, samples))
       radiance.push_back(list(value));
-    views.push_back({{"pixels", pixels}, {"radiance", radiance}});
+    views.push_back({{"name", camera.name}, {"pixels", pixels}, {"radiance", radiance}});
   }
   return views;
 }

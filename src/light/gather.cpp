@@ -36,6 +36,9 @@ float curvature_of(const std::array<Sector, packet_size>& sectors) {
 
 Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, float nearest, std::uint64_t seed) {
   const Frame frame(receiver.normal);
+  const Guide guide(radiosity.sources.hot_spots, receiver);
+  const int aimed =
+      guide.sees_spots() ? packet_size * int(std::ceil(float(side * side) * Guide::usual_rate / packet_size)) : 0;
   const float share = 1 / float(side * side);
   Random random(seed, 21);
   Gathered result;
@@ -44,18 +47,32 @@ Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, 
   std::array<Sector, packet_size> sectors;
   std::array<Ray, packet_size> rays;
   std::array<Hit, packet_size> hits;
+  // Adds what ray k brings, and returns it as one of the grid's rays would count it.
+  const auto receive = [&](int k) {
+    const float weight = guide.weight(rays[k].direction, float(aimed) * share);
+    const Rgb brought = weight > 0 ? weight * radiosity.arriving(rays[k], hits[k], random) : Rgb(0);
+    const float cosine = dot(rays[k].direction, frame.normal);
+    const Vec3 tangent = (rays[k].direction - cosine * frame.normal) / std::max(cosine, lowest_cosine);
+    result.irradiance += share * brought;
+    for (int axis = 0; axis < 3; ++axis) result.turning[axis] += share * tangent[axis] * brought;
+    return brought;
+  };
+  for (int first = 0; first < aimed; first += packet_size) {
+    for (int k = 0; k < packet_size; ++k)
+      rays[k] = {receiver.origin,
+                 guide.aim((float(first + k) + random.next()) / float(aimed), even_point(first + k, seed))};
+    tracer.intersect(rays, hits, Coherence::scattered);
+    for (int k = 0; k < packet_size; ++k) receive(k);
+  }
   for (int first = 0; first < side * side / tile; first += tile) {
     const auto stratum = [&](int k) { return glm::ivec2(first % side + k % tile, first / side * tile + k / tile); };
     for (int k = 0; k < packet_size; ++k)
       rays[k] = {receiver.origin, frame.cosine_direction((Vec2(stratum(k)) + random.next2()) / float(side))};
     tracer.intersect(rays, hits, Coherence::scattered);
     for (int k = 0; k < packet_size; ++k) {
-      const Rgb brought = radiosity.arriving(rays[k], hits[k], random);
+      const Rgb brought = receive(k);
       const float cosine = dot(rays[k].direction, frame.normal);
-      const Vec3 tangent = (rays[k].direction - cosine * frame.normal) / std::max(cosine, lowest_cosine);
       const float closeness = 1 / square(std::max(hits[k].distance, nearest));
-      result.irradiance += share * brought;
-      for (int axis = 0; axis < 3; ++axis) result.turning[axis] += share * tangent[axis] * brought;
       result.closeness += share * closeness;
       if (hits[k]) {
         const Vec2 facing = frame.flatten(tracer.scene.polygons[polygon_at(tracer, hits[k])].normal);

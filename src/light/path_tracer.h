@@ -5,7 +5,7 @@
 namespace lambent {
 
 /// An unbiased estimate of all irradiance, from one path. `u` places its first shadow ray and its first bounce.
-Rgb trace_irradiance(const Sources& sources, Receiver receiver, Vec2 u, Random& random);
+Rgb trace_irradiance(const Sources& sources, const Receiver& receiver, Vec2 u, Random& random);
 
 /// The same for the radiance that comes back along a camera's ray.
 Rgb trace_radiance(const Sources& sources, const Ray& ray, Vec2 u, Random& random);

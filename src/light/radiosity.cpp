@@ -36,9 +36,10 @@ Radiosity::Radiosity(const Sources& sources, const Cells& cells, const Rows& row
       total += brought;
       squares += brought * brought;
     }
-    const double mean = total / sums.rays;
-    outlooks_[cell] = {sum(sums.direct) / float(sums.rays), float(mean),
-                       float(std::sqrt(std::max(squares / sums.rays - mean * mean, 0.)))};
+    const double mean = total / sums.weight;
+    squares *= sums.rays / std::pow(sums.weight, 2);
+    outlooks_[cell] = {sum(sums.direct) / sums.weight, float(mean),
+                       float(std::sqrt(std::max(squares - mean * mean, 0.)))};
   });
 }
 
@@ -63,7 +64,10 @@ Rgb Radiosity::arriving(const Ray& first_ray, const Hit& first_hit, Random& rand
     const Receiver receiver = receiver_at(tracer, hit);
     const float pick = random.next();
     total += weight * sources.estimate(receiver, pick, random.next2());
-    ray = bounce(receiver, random.next2());
+    const float kind = random.next();
+    const Guide::Bounce next = Guide(sources.hot_spots, receiver).bounce(kind, random.next2());
+    ray = next.ray;
+    weight *= next.weight;
     hit = tracer.intersect(ray);
   }
   return total;

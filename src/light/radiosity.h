@@ -16,8 +16,8 @@ class Radiosity {
 
   /// The same for the ray that `u` picks from the receiver's hemisphere.
   Rgb arriving_at(const Receiver& receiver, Vec2 u, Random& random) const {
-    const Ray ray = bounce(receiver, u);
-    return arriving(ray, sources.tracer.intersect(ray), random);
+    const auto [ray, weight] = Guide(sources.hot_spots, receiver).bounce(random.next(), u);
+    return weight * arriving(ray, sources.tracer.intersect(ray), random);
   }
 
   /// What is typical of a cell, summed over R, G and B.

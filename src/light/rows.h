@@ -8,25 +8,32 @@
 
 namespace lambent {
 
-/// One sampled form factor: a ray from a cell, the cell that it reached, and the reflectance there.
+/// One sampled form factor: a ray from a cell, the cell that it reached, and the reflectance there times the ray's
+/// weights.
 struct Link {
   Index to;
   glm::u16vec3 packed_reflectance;
 
-  Rgb reflectance() const { return Rgb(packed_reflectance) * (1.F / 65535); }
+  // Square roots keep the small weights of aimed rays precise. A weight can pass 1, but not 4.
+  static glm::u16vec3 pack(Rgb reflectance) { return sqrt(min(reflectance, 3.99F)) * 32768.F + 0.5F; }
+  Rgb reflectance() const { return Rgb(packed_reflectance) * Rgb(packed_reflectance) * 0x1p-30F; }
 };
 
-/// Sums over the rays of one cell.
+/// Sums over the rays of one cell. Each counts by the weight of the ray that found its starting place, since aimed
+/// rays crowd into the brightest part of a cell.
 struct RowSums {
   Rgb direct{0};  // Irradiance from emitters, point lights and suns.
   Rgb sky{0};
   Rgb reflectance{0};  // The cell's own.
   float sky_squares = 0;
+  float weight = 0;
+  float form_factor = 0;  // Over the whole hemisphere, so dividing by it makes a row sum to exactly 1.
   Index rays = 0;
   Index escapes = 0;
+  float escaped = 0;  // The same rays, by their weights.
 };
 
-/// The sparse form-factor matrix. Each of a cell's rays stands for an equal share of its hemisphere.
+/// The sparse form-factor matrix. A cell's irradiance is the weighted mean over its rays.
 struct Rows {
   std::vector<RowSums> sums;
   std::vector<std::size_t> starts;  // Cell k has the links from starts[k] to starts[k + 1].
@@ -39,8 +46,12 @@ struct Rows {
 using WalkStart = std::function<Hit(std::size_t k, std::size_t n)>;
 
 /// The places that about `count` steps of random walks reach: a map of where light matters to the viewers.
-std::vector<Cells::Visit> survey_walks(const Tracer& tracer, std::span<const Index> clusters, const WalkStart& start,
+std::vector<Cells::Visit> survey_walks(const Sources& sources, std::span<const Index> clusters, const WalkStart& start,
                                        std::size_t count);
+
+/// The variance, over the mean squared, of the first-bounce light that one ray of the matrix finds. It is large where
+/// a patch of sun or a hidden lamp lights a whole room.
+float first_bounce_variation(const Sources& sources, const WalkStart& start);
 
 /// Samples about `count` rays of the matrix along random walks, so that each cell's row is sampled as often, and from
 /// the same places, as it is looked at. Stops early if `keep_going(fraction done)` returns false.

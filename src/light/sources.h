@@ -4,6 +4,7 @@
 
 #include "core/sampling.h"
 #include "light/emitter.h"
+#include "light/guide.h"
 #include "light/receiver.h"
 #include "light/sightings.h"
 
@@ -24,6 +25,9 @@ class Sources {
   /// each side of each triangle, must outlive it.
   void learn_visibility(std::span<const Index> clusters, std::size_t count,
                         const std::function<Hit(std::size_t)>& hit_at);
+
+  /// Finds where the lamps' light lands thickly, in a room of about this size.
+  void find_hot_spots(float room_size);
 
   struct Choice {
     Index source;
@@ -51,6 +55,7 @@ class Sources {
   std::optional<Ray> toward_a_light(Vec3 point, float pick) const;
 
   const Tracer& tracer;
+  std::vector<HotSpot> hot_spots;
 
  private:
   struct Node {
@@ -61,7 +66,11 @@ class Sources {
     float scattered;         // The intensity that leaves in all directions.
     Index second = 0;        // The second child; the first is the next node.
     Index light = no_index;  // A leaf's emitter or, past their end, its point light.
+
+    float power() const { return aimed + 4 * scattered; }  // Over pi.
   };
+  /// A ray that leaves one of the branch's lights, and its share of their power, which is 1 on average.
+  std::pair<Ray, float> emit(Index node, Vec2 u, Random& random) const;
   float importance(Index node, const Receiver& receiver) const;
   /// Moves to a leaf and returns its probability, which is 0 if no light of the branch can reach the receiver.
   float descend(Index& node, const Receiver& receiver, float pick) const;

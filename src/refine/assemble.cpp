@@ -96,8 +96,9 @@ Rgb shown_irradiance(const LitMesh& lit, const Mark& mark) {
   const auto visible = std::span(lit.light).first(lit.visible_triangles);
   Rgb irradiance(0);
   float deepest = -infinity;
-  for (const TriangleLight& light : std::ranges::equal_range(visible, mark.face / 2, {}, &TriangleLight::element)) {
-    const auto triangle = Index(&light - lit.light.data());
+  const auto first = std::ranges::lower_bound(visible, mark.face / 2, {}, &TriangleLight::element) - visible.begin();
+  for (auto triangle = Index(first); triangle < visible.size() && visible[triangle].element == mark.face / 2;
+       ++triangle) {
     const auto [a, b, c] = lit.surface.corners(triangle);
     const Vec3 normal = cross(b - a, c - a);
     const Vec2 weights =

@@ -9,7 +9,7 @@ constexpr float reference_pixels = 1000;
 constexpr float split_error = 0.012F;
 constexpr float row_noise = 0.016F;
 constexpr float vertex_noise = 0.005F;
-constexpr float vertex_noise_exponent = 0.3F;
+constexpr float vertex_noise_exponent = 0.24F;
 constexpr float most_vertex_noise = 0.2F;
 // An exponent of 1 would give the least mean error, but would leave the edges of shadows ragged.
 constexpr float size_exponent = 0.6F;

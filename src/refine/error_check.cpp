@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t point_count = 256;
 constexpr int pilot_side = 5;
 // Noise of this share of the target at each point still leaves the mean over all points well known.
-constexpr double noise_share = 0.45;
+constexpr double noise_share = 0.5;
+constexpr float usual_quantile = 0.95F;
 // A pixel's error is relative to its value plus this share of its view's median.
 constexpr float median_share = 0.1F;
 
@@ -42,14 +43,23 @@ ErrorCheck::ErrorCheck(const Stage& stage, std::span<const float> proneness, dou
   set_scales();
 
   // Every point gets as many paths, and none keeps its pilot's: choosing by its own luck would bias it.
-  std::vector<float> variances;
-  variances.reserve(points_.size());
-  for (const Point& point : points_) variances.push_back(point.truth.variance / square(point.scale));
-  const double enough = quantile(variances, 0.7F, 0) / square(float(noise_share * target));
+  const double enough = std::pow(noise() / (noise_share * target), 2);
   const double allowed = most_rays / double(tracer.rays_traced() - rays_before);
   const int side = pilot_side + 1 + int(pilot_side * std::max(std::sqrt(std::min(enough, allowed)) - 1, 0.0));
   parallel_for(points_.size(), 1, [&](std::size_t k) { trace(k, side); });
   set_scales();
+}
+
+std::vector<float> ErrorCheck::variances() const {
+  std::vector<float> result;
+  result.reserve(points_.size());
+  for (const Point& point : points_) result.push_back(point.truth.variance * square(point.weight / point.scale));
+  return result;
+}
+
+double ErrorCheck::noise() const {
+  const std::vector<float> all = variances();
+  return all.empty() ? 0 : std::sqrt(std::accumulate(all.begin(), all.end(), 0.) / double(all.size()));
 }
 
 void ErrorCheck::set_scales() {
@@ -63,13 +73,18 @@ void ErrorCheck::set_scales() {
 
 Estimate ErrorCheck::measure(const LitMesh& lit, const Importance& importance) const {
   if (points_.empty()) return {};
+  // Where rare paths carry much light, most points miss them, and come out too dark with too little doubt.
+  const std::vector<float> all = variances();
+  const float usual = quantile(all, usual_quantile, 0);
+  double missed = 0;
+  for (const float variance : all) missed += std::max(variance - usual, 0.F) / double(all.size());
   std::vector<Estimate> errors;
   errors.reserve(points_.size());
   for (const Point& point : points_) {
     const Rgb shown = shown_irradiance(lit, importance.glimpses[point.glimpse]);
-    errors.push_back(
-        {point.weight * std::clamp(dot(shown - point.truth.mean, point.reflectance) / point.scale, -1.F, 1.F),
-         point.weight * std::sqrt(point.truth.variance) / point.scale});
+    const float error =
+        point.weight * std::clamp(dot(shown - point.truth.mean, point.reflectance) / point.scale, -1.F, 1.F);
+    errors.push_back({error, std::sqrt(all[errors.size()] + (error > 0 ? missed : 0))});
   }
   return mean_magnitude(errors);
 }

@@ -17,6 +17,9 @@ class ErrorCheck {
 
   Estimate measure(const LitMesh& lit, const Importance& importance) const;
 
+  /// The root mean square of the points' relative noise.
+  double noise() const;
+
  private:
   struct Point {
     Index glimpse;
@@ -29,6 +32,7 @@ class ErrorCheck {
     float radiance() const { return sum(emission + reflectance * truth.mean); }
   };
   void set_scales();
+  std::vector<float> variances() const;
 
   const Stage& stage_;
   std::vector<Point> points_;

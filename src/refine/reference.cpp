@@ -15,10 +15,12 @@ std::vector<Rgb> trace_pixels(const Scene& scene, const Projection& view, std::s
   const PolygonEdges edges(scene);
   Mesh mesh = make_polygon_mesh(scene, edges);
   const Coverage coverage = scene.cameras.empty() ? Coverage::anywhere : Coverage::cameras;
-  cut_at_contacts(mesh, scene, edges, survey_scene(scene, coverage).viewing, Budget({}).most_elements());
+  const Viewing viewing = survey_scene(scene, coverage).viewing;
+  cut_at_contacts(mesh, scene, edges, viewing, Budget({}).most_elements());
   const Surface surface = triangulate(mesh).surface;
   const Tracer tracer(scene, surface, BuildEffort::thorough);
-  const Sources sources(tracer);
+  Sources sources(tracer);
+  sources.find_hot_spots(viewing.typical_distance);
   std::vector<Rgb> radiance(pixels.size());
   parallel_for(pixels.size(), 16, [&](std::size_t k) {
     Random random(k, 81);

@@ -11,6 +11,8 @@ namespace {
 
 // A solve with a time limit starts this coarsely, to have a whole picture early.
 constexpr float preview_fineness = 0.12F;
+// A long one works up to its fineness, so that stopping it early leaves something good.
+constexpr float finest_start = 4;
 constexpr float bounce_view_fineness = 0.4F;
 // A solve that misses its error is made this much finer, at least and at most.
 constexpr float least_step = 1.3F;
@@ -22,7 +24,10 @@ constexpr double settled_share = 0.02;
 constexpr int most_passes_in_a_round = 24;
 // The path tracer's rays, as a share of the solver's.
 constexpr double check_share = 0.17;
-constexpr double doubtful_check_share = 0.35;
+// While its verdict is within this many margins of the error asked, it is redone with more, up to the last share.
+constexpr double doubt_margins = 1;
+constexpr double check_growth = 3;
+constexpr double most_check_share = 1.6;
 constexpr double checkpoint_seconds = 30;
 
 enum class Start { polygons, patches };
@@ -65,7 +70,9 @@ class Solver {
   Solution run() && {
     const float wanted = first_fineness(*stage_, settings_.error);
     const bool is_prescribed = settings_.passes || settings_.tolerance;
-    float fineness = settings_.seconds && !is_prescribed ? std::min(preview_fineness, wanted) : wanted;
+    float fineness = wanted;
+    while (!is_prescribed && fineness > finest_start) fineness /= most_step;
+    if (!is_prescribed && settings_.seconds) fineness = std::min(preview_fineness, wanted);
     for (double last_error = infinity;; last_error = stats_.error) {
       const Effort effort(fineness, settings_);
       light(effort);
@@ -78,8 +85,8 @@ class Solver {
       if (stats_.error <= settings_.error && fineness >= wanted) return finish(Ending::reached_error);
       if (mesh_->is_full()) return finish(Ending::out_of_memory);
       if (is_prescribed) return finish(Ending::made_passes);
-      if (fineness > 2 * wanted && stats_.error > no_better * last_error) return finish(Ending::stalled);
-      fineness = fineness < wanted ? std::min(fineness * most_step, wanted)
+      if (fineness > 1.5F * wanted && stats_.error > no_better * last_error) return finish(Ending::stalled);
+      fineness = fineness < wanted ? std::min(fineness * most_step * 1.001F, wanted)
                                    : fineness * std::clamp(float(std::pow(stats_.error / settings_.error, 1.5)) * 1.15F,
                                                            least_step, most_step);
     }
@@ -164,27 +171,36 @@ class Solver {
     uncounted_rays_ += stage_->tracer.rays_traced() - rays;
   }
 
+  void measure_error(const LitMesh& lit) {
+    const auto rays = double(stage_->tracer.rays_traced() - checking_rays_);
+    const auto trace = [&](double most_rays) {
+      const std::uint64_t before = stage_->tracer.rays_traced();
+      check_.emplace(*stage_, mesh_->proneness(), settings_.error, check_rays_ = most_rays);
+      checking_rays_ += stage_->tracer.rays_traced() - before;
+    };
+    // Passes that are being compared share one set of paths, which is traced early and so needs a larger share.
+    if (!check_) trace(budget_.stopped() ? 0 : check_share * rays * (observers_.pass ? 6 : 1));
+    for (;;) {
+      const Estimate error = check_->measure(lit, mesh_->importance());
+      std::tie(stats_.error, stats_.error_margin) = std::pair(error.value, error.margin);
+      // More paths cost less than a needless round, or than a missed one.
+      const bool might_fail = error.value + doubt_margins * error.margin > settings_.error;
+      const bool might_pass =
+          error.value - std::max(doubt_margins * error.margin, 0.5 * check_->noise()) < settings_.error;
+      const double more = std::max(check_growth * check_rays_, check_share * rays);
+      const bool is_cheap = check_growth * check_rays_ < check_share * rays;
+      const bool in_doubt = might_fail && might_pass && more < most_check_share * rays;
+      if (observers_.pass || budget_.stopped() || check_->noise() < 0.6 * settings_.error || !(is_cheap || in_doubt))
+        return;
+      trace(more);
+    }
+  }
+
   Solution current() {
     Solution solution{best_.scene};
     timed(stats_.refine_seconds, [&] { solution.mesh = mesh_->lit_mesh(stats_); });
     budget_.report("checking", 0.9);
-    timed(stats_.check_seconds, [&] {
-      // The paths are traced again only when the solver has done enough more work to pay for better ones.
-      const auto rays = double(stage_->tracer.rays_traced());
-      if (!check_ || (rays > 3 * rays_at_check_ && !budget_.stopped())) {
-        check_.emplace(*stage_, mesh_->proneness(), settings_.error,
-                       budget_.stopped() ? 0 : check_share * rays * (observers_.pass ? 4 : 1));
-        rays_at_check_ = observers_.pass ? infinity : rays;
-      }
-      Estimate error = check_->measure(solution.mesh, mesh_->importance());
-      // More paths cost less than a needless round, if the verdict is within the check's own doubt.
-      if (!observers_.pass && !budget_.stopped() && rays == rays_at_check_ &&
-          std::abs(error.value - settings_.error) < 1.5 * error.margin) {
-        check_.emplace(*stage_, mesh_->proneness(), settings_.error, doubtful_check_share * rays);
-        error = check_->measure(solution.mesh, mesh_->importance());
-      }
-      std::tie(stats_.error, stats_.error_margin) = std::pair(error.value, error.margin);
-    });
+    timed(stats_.check_seconds, [&] { measure_error(solution.mesh); });
     std::tie(stats_.rays, stats_.seconds) =
         uncounted_from_.value_or(std::pair(stage_->tracer.rays_traced() - uncounted_rays_, budget_.seconds()));
     solution.stats = stats_;
@@ -216,7 +232,8 @@ class Solver {
   std::optional<Exchange> exchange_;
   std::optional<LightField> field_;
   std::optional<ErrorCheck> check_;
-  double rays_at_check_ = 0;
+  double check_rays_ = 0;            // That the latest check was allowed.
+  std::uint64_t checking_rays_ = 0;  // That all of them traced.
   double last_checkpoint_ = 0;
   std::uint64_t uncounted_rays_ = 0;
   std::optional<std::pair<std::uint64_t, double>> uncounted_from_;

@@ -19,6 +19,8 @@ constexpr float fewest_probed_pixels = 40;
 constexpr float centre_probe_pixels = 120;
 // Slivers lie side by side and err together, and splitting one adds only one element: each counts as this wide.
 constexpr float sliver_pixels = 6;
+// A small neighbour's vertices are noisier, and splitting for less than this would spread that noise across the mesh.
+constexpr float least_t_vertex_error = 0.06F;
 constexpr float most_probes = 16;
 // The classic rule would otherwise split a shadow's edge for ever.
 constexpr float fewest_gradient_pixels = 4;
@@ -77,7 +79,7 @@ float InterpolationErrors::error_at_t_vertices(Index face, const LightField& fie
         error = std::max(error, misprediction(face, mesh_.positions[vertex], light_.irradiance[sample], field));
     });
   }
-  return error;
+  return error > least_t_vertex_error ? error : 0;
 }
 
 void InterpolationErrors::take_probes(LightField& field, std::span<const float> urgencies) {

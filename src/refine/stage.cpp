@@ -103,6 +103,7 @@ Stage::Stage(const Scene& scene, const PolygonEdges& edges, const Survey& survey
   double roots = 0;
   for (const float pixels : cluster_pixels) roots += std::sqrt(pixels);
   if (roots > 0) clusters_seen = roots * roots / pixels_so_far.back();
+  sources.find_hot_spots(survey.viewing.typical_distance);
   const std::size_t tries = glimpses.size() / 2;
   sources.learn_visibility(triangle_clusters, tries, [&](std::size_t k) {
     return tracer.intersect(bounce(receiver_at(tracer, glimpses[2 * k].hit), Random(k, 45).next2()));
