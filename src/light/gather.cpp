@@ -78,7 +78,7 @@ Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, 
         const Vec2 facing = frame.flatten(tracer.scene.polygons[polygon_at(tracer, hits[k])].normal);
         facings += share * closeness * Vec3(square(facing.x), facing.x * facing.y, square(facing.y));
       }
-      result.clearance = std::min(result.clearance, hits[k].distance);
+
       if (cosine > steep_cosine) result.headroom = std::min(result.headroom, hits[k].distance * cosine);
       Sector& sector = sectors[stratum(k).y * tile / side * tile + stratum(k).x * tile / side];
       sector.brightness += packet_size * share * sum(brought);

@@ -14,8 +14,7 @@ struct Gathered {
   /// their distances change that way than across it.
   Vec3 grain{0};
   float stretch = 1;
-  float clearance = infinity;  // To the nearest surface that a ray met.
-  float headroom = infinity;   // The same, among the steep rays.
+  float headroom = infinity;  // To the lowest surface that a steep ray met.
 };
 
 /// Traces `side` by `side` stratified rays, where `side` is a multiple of 4. No surface counts as nearer than

@@ -43,6 +43,9 @@ constexpr float corner_spread = 0.8F;
 constexpr float slope_damping = 0.06F;
 // A receiver whose rows weigh less than this is at the very rim of their reach.
 constexpr float least_weight = 0.12F;
+// A row that was made for pixels this many times larger knows nothing of the place.
+constexpr float coarsest_row = 6;
+constexpr float most_rise_pixels = 8;
 constexpr std::size_t most_neighbours = 96;
 
 /// Weighted least squares for a plane through values about the origin.
@@ -85,15 +88,12 @@ float IndirectLight::Place::separation(const Receiver& receiver, float unit) con
   return distance_squared / square(unit) + normal_weight * (1 - dot(normal, receiver.normal));
 }
 
-bool IndirectLight::Place::is_clear_to(const Receiver& receiver) const {
-  return length_squared(receiver.origin - origin) < square(0.8F * clearance);
-}
-
-Ray IndirectLight::Place::line_of_sight(const Receiver& receiver) const {
+Ray IndirectLight::Place::line_of_sight(const Receiver& receiver, float pixel) const {
   const float bulge = distance(origin, receiver.origin) * (0.3F * distance(normal, receiver.normal) + 0.004F);
   // A row inside a thin plate must not look out over its lid.
   const float rise = std::min(bulge, 0.3F * headroom);
-  const Vec3 from = receiver.origin + rise * receiver.normal;
+  // Nor may a receiver indoors rise through the roof to see a row on the far horizon.
+  const Vec3 from = receiver.origin + std::min(rise, most_rise_pixels * pixel) * receiver.normal;
   return {from, origin + rise * normal - from, 1};
 }
 
@@ -137,8 +137,8 @@ IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, s
         gathered.curvature / visible_light(sum(gathered.irradiance)) + closeness_bend * gathered.closeness;
     const float spacing = std::min(spacing_for(site, bend), farthest);
     const float stretch = std::max(std::min(gathered.stretch, longest_stretched * spacing_for(site, 0) / spacing), 1.F);
-    const Place place{site.receiver.origin, spacing,           site.receiver.normal,
-                      gathered.clearance,   gathered.headroom, gathered.grain * std::sqrt(1 - 1 / square(stretch))};
+    const Place place{site.receiver.origin, spacing, site.receiver.normal, gathered.headroom,
+                      gathered.grain * std::sqrt(1 - 1 / square(stretch))};
     return Row{place, site.pixel, gathered.irradiance, gathered.turning, std::pow(float(side), confidence_exponent)};
   };
   // A row deserves rays by how many pixels it will serve, which a cheap one tells.
@@ -169,10 +169,10 @@ bool IndirectLight::is_covered(const Site& site, float reach, float farthest) co
   for_each_near(site.receiver, [&](const Row& row, float apart) {
     const Place& place = row.place;
     // A row that was made for a more distant view covers less for this one.
-    if (apart * std::max(row.pixel / site.pixel, 1.F) > square(reach)) return true;
+    if (apart * std::max(row.pixel / site.pixel, 1.F) > square(reach) || row.pixel > coarsest_row * site.pixel)
+      return true;
     if (farthest < place.spacing && place.separation(site.receiver, farthest) > 1) return true;
-    covered =
-        place.is_clear_to(site.receiver) || !radiosity_.sources.tracer.blocked(place.line_of_sight(site.receiver));
+    covered = !radiosity_.sources.tracer.blocked(place.line_of_sight(site.receiver, site.pixel));
     return !covered;
   });
   return covered;
@@ -235,10 +235,12 @@ void IndirectLight::cover(std::size_t count, const std::function<Site(std::size_
   }
 }
 
-std::optional<Rgb> IndirectLight::irradiance(const Receiver& receiver) const {
+std::optional<Rgb> IndirectLight::irradiance(const Site& site) const {
+  const Receiver& receiver = site.receiver;
   std::array<std::pair<const Row*, float>, most_neighbours> near;
   std::size_t count = 0;
   for_each_near(receiver, [&](const Row& row, float apart) {
+    if (row.pixel > coarsest_row * site.pixel) return true;
     near[count++] = {&row, square(1 - apart / square(reach_in_spacings))};
     return count < most_neighbours;
   });
@@ -258,21 +260,12 @@ std::optional<Rgb> IndirectLight::irradiance(const Receiver& receiver) const {
     support += closeness;
   };
   std::array<Ray, packet_size> rays;
-  std::array<std::size_t, packet_size> doubtful;
-  std::size_t ray_count = 0;
-  for (std::size_t k = 0; k < count; ++k) {
-    const Place& place = near[k].first->place;
-    if (place.is_clear_to(receiver)) {
-      use(*near[k].first, near[k].second);
-    } else {
-      rays[ray_count] = place.line_of_sight(receiver);
-      doubtful[ray_count++] = k;
-    }
-    if (ray_count < packet_size && k + 1 < count) continue;
-    const std::uint32_t blocked = radiosity_.sources.tracer.blocked({rays.data(), ray_count}, Coherence::scattered);
-    for (std::size_t r = 0; r < ray_count; ++r)
-      if ((blocked >> r & 1) == 0) use(*near[doubtful[r]].first, near[doubtful[r]].second);
-    ray_count = 0;
+  for (std::size_t first = 0; first < count; first += packet_size) {
+    const auto some = std::span(near).subspan(first, std::min<std::size_t>(packet_size, count - first));
+    for (std::size_t k = 0; k < some.size(); ++k) rays[k] = some[k].first->place.line_of_sight(receiver, site.pixel);
+    const std::uint32_t blocked = radiosity_.sources.tracer.blocked({rays.data(), some.size()}, Coherence::scattered);
+    for (std::size_t k = 0; k < some.size(); ++k)
+      if ((blocked >> k & 1) == 0) use(*some[k].first, some[k].second);
   }
   return support < least_weight ? std::nullopt : std::optional(fit.at_origin());
 }

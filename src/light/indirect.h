@@ -33,7 +33,7 @@ class IndirectLight {
              const std::function<bool(float)>& keep_going);
 
   /// Empty where no row is near enough.
-  std::optional<Rgb> irradiance(const Receiver& receiver) const;
+  std::optional<Rgb> irradiance(const Site& site) const;
 
   /// A quick gather that is not kept.
   Rgb gather_alone(const Site& site, std::uint64_t seed) const;
@@ -46,15 +46,15 @@ class IndirectLight {
     Vec3 origin;
     float spacing;
     Vec3 normal;
-    float clearance, headroom;
+    float headroom;
     Vec3 grain;  // Distance along it counts for less, by its length squared.
 
     float stretch() const { return 1 / std::sqrt(1 - length_squared(grain)); }
     /// The distance in lengths of `unit`, squared.
     float separation(const Receiver& receiver, float unit) const;
-    bool is_clear_to(const Receiver& receiver) const;
+
     /// From the receiver to here, high enough to clear the bulge of a curved surface between them.
-    Ray line_of_sight(const Receiver& receiver) const;
+    Ray line_of_sight(const Receiver& receiver, float pixel) const;
   };
   struct Row {
     Place place;

@@ -154,21 +154,21 @@ ContactFinder::Findings ContactFinder::find(const Mesh& mesh, const Viewing& vie
   return findings;
 }
 
-void ContactFinder::settle_overlap(Element& element, const Outline& outline) const {
-  const Index own = element.polygons[0];
+ContactFinder::Overlap ContactFinder::overlap_at(Index own, const Outline& outline, Vec3 point) const {
   const Vec3 normal = scene_.polygons[own].normal;
-  // Off the centre, which often lies on the diagonal of a twin that is cut into triangles.
-  const Vec3 point = outline.centre() + 0.013F * outline.edge(0) + 0.029F * outline.edge(1);
-  const Box near = Box{point, point}.grown(4 * touching_distance(outline.box()));
+  const float touching = touching_distance(outline.box());
+  const Box near = Box{point, point}.grown(4 * touching);
   const auto holds_point = [&](const Polygon& polygon) {
     for (Index corner = polygon.first_corner; corner < polygon.first_corner + polygon.corner_count; ++corner) {
       const auto [from, to] = edges_.ends(scene_, corner);
       const Vec3 start = scene_.positions[from];
-      if (dot(cross(scene_.positions[to] - start, point - start), polygon.normal) < 0) return false;
+      const Vec3 edge = scene_.positions[to] - start;
+      if (dot(cross(edge, point - start), polygon.normal) < -0.25F * touching * length(edge)) return false;
     }
     return true;
   };
   const bool is_glass = scene_.material_of(own).is_glass();
+  Overlap overlap{false, own};
   tree_.search([&](const Box& box) { return box.overlaps(near); },
                [&](Index polygon) {
                  const Polygon& other = scene_.polygons[polygon];
@@ -177,14 +177,28 @@ void ContactFinder::settle_overlap(Element& element, const Outline& outline) con
                  const Material& cover = scene_.material_of(polygon);
                  const bool see_through = cover.is_glass() || cover.alpha_cutoff > 0;
                  if (see_through && other.material != scene_.polygons[own].material) return true;
-                 Index& behind = element.polygons[1];
                  if (polygon > own || (is_glass && !see_through)) {
-                   element.covered = true;
-                 } else if (dot(other.normal, normal) < 0 && (behind == own || polygon > behind)) {
-                   behind = polygon;
+                   overlap.covered = true;
+                 } else if (dot(other.normal, normal) < 0 && (overlap.behind == own || polygon > overlap.behind)) {
+                   overlap.behind = polygon;
                  }
-                 return !element.covered;
+                 return !overlap.covered;
                });
+  return overlap;
+}
+
+void ContactFinder::settle_overlap(Element& element, const Outline& outline) const {
+  const Index own = element.polygons[0];
+  const Vec3 centre = outline.centre();
+  const Overlap overlap = overlap_at(own, outline, centre);
+  element.polygons[1] = overlap.behind;
+  // An element too small to be cut may be only partly covered, and dropping it would leave a hole.
+  const float inset =
+      std::clamp(4 * touching_distance(outline.box()) * outline.diameter() / outline.area(), 0.002F, 1.F);
+  element.covered = overlap.covered &&
+                    std::all_of(outline.corners.begin(), outline.corners.begin() + outline.count, [&](Vec3 corner) {
+                      return overlap_at(own, outline, mix(corner, centre, inset)).covered;
+                    });
 }
 
 }  // namespace lambent

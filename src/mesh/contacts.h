@@ -32,7 +32,7 @@ class ContactFinder {
   };
   Findings find(const Mesh& mesh, const Viewing& viewing) const;
 
-  /// Marks the element covered if a later polygon lies on its centre. Otherwise, gives its back to the latest polygon
+  /// Marks the element covered if later polygons lie on all of it. Otherwise, gives its back to the latest polygon
   /// that lies there facing the other way.
   void settle_overlap(Element& element, const Outline& outline) const;
 
@@ -43,6 +43,11 @@ class ContactFinder {
     bool in_plane;  // The polygon shares the element's plane, and `contact` has no ends.
   };
   void find_meetings(const Mesh& mesh, Index element, float gap, std::vector<Meeting>& found) const;
+  struct Overlap {
+    bool covered;
+    Index behind;
+  };
+  Overlap overlap_at(Index own, const Outline& outline, Vec3 point) const;
   bool lie_in_one_plane(const Outline& outline, Vec3 normal, Index polygon) const;
   bool is_feature(Index corner) const;
   bool may_be_doubled(Index polygon) const;

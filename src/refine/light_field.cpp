@@ -97,7 +97,7 @@ void LightField::evaluate(const std::function<Query(std::size_t)>& query, std::s
       const Query asked = query(first + k);
       const Site site = site_of(asked);
 
-      const std::optional<Rgb> shared = indirect_.irradiance(site.receiver);
+      const std::optional<Rgb> shared = indirect_.irradiance(site);
       const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed_of(asked.position));
       if (asked.pixels * effort_.fineness < speck_pixels && (hurried || stage_.survey.viewpoints.empty())) {
         Random random(seed_of(asked.position));

@@ -112,6 +112,27 @@ TEST(DirectLight, PointAndSunFollowTheCosineLaw) {
   EXPECT_NEAR(lit.traced(Vec3(0)), 100.0 / 25 * 0.8 + 10 * 0.6, 1e-2);
 }
 
+TEST(Guide, AimedRaysLeaveTheMeanAlone) {
+  const std::array<HotSpot, 2> spots{{{{0, 3, 1}, 0.5F, 1}, {{2, 0.1F, 0}, 0.4F, 5}}};
+  const Receiver receiver{Vec3(0), {0, 1, 0}};
+  const Guide guide(spots, receiver);
+  constexpr Index rays = 200000;
+  Vec3d mean(0);
+  for (Index k = 0; k < rays; ++k) {
+    const auto [ray, weight] = guide.bounce(Random(k).next(), even_point(k, 0));
+    mean += Vec3d(weight * ray.direction) / double(rays);
+  }
+  EXPECT_LT(distance(mean, Vec3d(0, 2. / 3, 0)), 0.005);
+}
+
+TEST(PathTracer, FindsTheLightOfALampCloseToACeiling) {
+  // Half of the lamp's 4 pi lumens land within centimetres of it, and leave again like a small cosine source.
+  Lit lit(R"({"objects": [{"type": "rectangle", "size": 4, "center": [0, 2, 0], "material": {"reflectance": 0.5}}],
+              "lights": [{"type": "point", "position": [0, 1.998, 0], "intensity": 1}]})");
+  lit.sources.find_hot_spots(1);
+  EXPECT_NEAR(lit.traced(Vec3(0)), (1 + 0.5 * 2) / 4, 0.02);
+}
+
 TEST(PathTracer, AFurnaceGivesItsClosedForm) {
   const Lit lit(
       R"({"materials": {"wall": {"reflectance": [0.8, 0.8, 0.8], "emission": [0.2, 0.2, 0.2]}}, "objects": [{"type": "polygons",

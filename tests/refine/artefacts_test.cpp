@@ -48,6 +48,32 @@ TEST(Leaks, ASphereInAWallLetsNoLightThrough) {
   }
 }
 
+TEST(Leaks, AFineCylinderLeavesNoHoleInTheFloor) {
+  const Vec3d eye(0, 1.5, 3);
+  const Solved lit(
+      scene_of({quad({-2, 0, -2}, {0, 0, 4}, {4, 0, 0}),
+                R"({"type": "lathe", "profile": [[0, 0], [0.1, 0], [0.1, 0.5], [0, 0.5]], "segments": 64})"},
+               point_light({0, 3, 3}, 10) + camera(eye, {0, 0, 0})),
+      for_cameras());
+  for (Index k = 0; k < 200; ++k) {
+    const Vec3d beside = 0.102 * Vec3d(std::cos(k * pi / 200), 0, std::sin(k * pi / 200));
+    EXPECT_GT(lit.shown(beside + Vec3d(0, 0.01, 0), beside), 0) << k;
+  }
+}
+
+TEST(Leaks, AWideBrightPlainDoesNotLightTheFloorOfASealedRoom) {
+  const Vec3d eye(0, 1.5, 1.5);
+  const auto scene = scene_of({quad({-1000, -0.01, -1000}, {0, 0, 2000}, {2000, 0, 0}), room({-2, 0, -2}, {2, 3, 2})},
+                              R"(, "lights": [{"type": "sky", "radiance": [1, 1, 1]}], "cameras": [
+                                  {"name": "in", "position": [0, 1.5, 1.5], "look_at": [0, 0, 0]},
+                                  {"name": "out", "position": [0, 1.5, 3], "look_at": [0, 1.4, 9]}])");
+  const Solved lit(scene, for_cameras());
+  for (Index k = 0; k < 200; ++k) {
+    const Vec2 place = even_point(k, 0) - 0.5F;
+    ASSERT_EQ(lit.shown(eye, {place.x, 0, place.y}), 0) << k;
+  }
+}
+
 TEST(Shadows, AThinRodOnAWideFloorCastsOneWhereNoCameraLooks) {
   const Vec3d light(-1, 2.6, 0.4);
   const Vec3d foot(0.706, 0, -1.104);
