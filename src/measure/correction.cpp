@@ -2,6 +2,8 @@
 
 #include "core/parallel.h"
 #include "light/direct.h"
+#include "measure/curve.h"
+#include "measure/pools.h"
 
 namespace lambent {
 namespace {
@@ -14,8 +16,10 @@ constexpr DirectAccuracy walk_accuracy{0.01F, 0};
 constexpr float best_survival = 0.99F;
 constexpr std::size_t first_sites = 768;
 constexpr std::size_t most_first_sites_for_a_point = 128;
-// Enough sites for their spread to be known.
-constexpr std::size_t smallest_pool = 16;
+// A point's own sites set it apart when they differ from their pools by this many standard errors.
+constexpr double apart_noises = 3;
+// It then needs this many before their spread is known, and they alone can stand for it.
+constexpr double fewest_own_sites = 16;
 
 /// The true reflected luminance at a place less the stored one. That is the residual of the radiosity equation there,
 /// plus the reflection of the same difference at all that it sees, so a walk that sums residuals has no bias.
@@ -42,65 +46,21 @@ float stored_error(const Meter& meter, Sighting place, Random& random) {
   }
 }
 
-/// Orders places by the way that they face and then along a Z curve, so that neighbours in the order are alike.
-std::uint64_t curve_key(const Tracer& tracer, const Hit& hit, const Box& bounds) {
-  constexpr int bits = 20;
+std::uint64_t key_of(const Tracer& tracer, const Hit& hit, const Box& bounds) {
   const Triangle& triangle = tracer.surface.triangles[hit.triangle];
   const Vec3 normal = tracer.scene.polygons[triangle.polygons[front]].normal * (hit.side == front ? 1.F : -1.F);
-  const int axis = longest_axis(abs(normal));
-  const glm::uvec3 cell(clamp((tracer.position_of(hit) - bounds.low) / max_component(bounds.size()), 0.F, 1.F) *
-                        float((1 << bits) - 1));
-  std::uint64_t key = 2 * axis + int(normal[axis] < 0);
-  for (int bit = bits; bit-- > 0;)
-    key = key << 3 | (cell.x >> bit & 1) << 2 | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1);
-  return key;
+  return curve_key(tracer.position_of(hit), normal, bounds);
 }
 
-/// A place whose error has been measured, relative to its weight.
-struct Site {
-  std::uint64_t key;
-  Index point, turn;
-  float error = 0;
-};
-
-/// Runs of sites along the curve, each standing for all the places up to the next.
-class Pools {
- public:
-  explicit Pools(std::span<const Site> sorted) {
-    // Pools grow, so that each is better known, and also multiply, so that each is more local.
-    const std::size_t size = std::max(smallest_pool, std::size_t(std::sqrt(double(sorted.size())) / 2));
-    const std::size_t count = std::max<std::size_t>(sorted.size() / size, 1);
-    for (std::size_t k = 0; k < count; ++k) {
-      const std::size_t first = k * sorted.size() / count, end = (k + 1) * sorted.size() / count;
-      double total = 0, squares = 0;
-      for (const Site& site : sorted.subspan(first, end - first)) total += site.error, squares += square(site.error);
-      const auto n = double(end - first);
-      const bool same_key = k > 0 && sorted[first].key == starts_.back();
-      if (!same_key) starts_.push_back(k == 0 ? 0 : sorted[first].key), sums_.emplace_back(0);
-      sums_.back() += Vec3d(n, total, squares);
-    }
-  }
-
-  /// The mean over places with these sorted keys.
-  Correction mean_over(std::span<const std::uint64_t> keys) const {
-    Correction mean;
-    for (auto from = keys.begin(); from != keys.end();) {
-      const auto next = std::ranges::upper_bound(starts_, *from);
-      const auto to = next == starts_.end() ? keys.end() : std::lower_bound(from, keys.end(), *next);
-      const double share = double(to - from) / double(keys.size());
-      const Vec3d sums = sums_[next - starts_.begin() - 1];
-      const double n = sums.x, error = sums.y / n;
-      mean.illuminance += share * error;
-      mean.variance += share * share * std::max(sums.z / n - error * error, 0.) / std::max(n - 1, 1.);
-      from = to;
-    }
-    return mean;
-  }
-
- private:
-  std::vector<std::uint64_t> starts_;
-  std::vector<Vec3d> sums_;  // The number of sites, their errors and their errors' squares.
-};
+/// A point's relative error, from the pools that it sees, unless its own sites show that it sees something else: the
+/// inside of a column lies beside the outside along the curve.
+Correction relative_error(const Pools& pools, std::span<const std::uint64_t> keys, const Moments& own) {
+  const Correction pooled = pools.mean_over(keys);
+  const double gap = own.mean() - pooled.illuminance;
+  if (own.count == 0 || gap * gap * own.count <= apart_noises * apart_noises * pools.noise_over(keys)) return pooled;
+  if (own.count < fewest_own_sites) return {pooled.illuminance, gap * gap};
+  return {own.mean(), own.variance() / own.count};
+}
 
 }  // namespace
 
@@ -124,7 +84,7 @@ std::vector<Correction> measure_corrections(const Meter& meter, std::span<const 
   for (const Vec3 position : meter.mesh.surface.positions) bounds.add(position);
   std::vector<std::vector<std::uint64_t>> keys(points.size());
   parallel_for(points.size(), 64, [&](std::size_t k) {
-    for (const Sighting& place : points[k].places) keys[k].push_back(curve_key(meter.tracer, place.hit, bounds));
+    for (const Sighting& place : points[k].places) keys[k].push_back(key_of(meter.tracer, place.hit, bounds));
     std::ranges::sort(keys[k]);
   });
 
@@ -133,9 +93,10 @@ std::vector<Correction> measure_corrections(const Meter& meter, std::span<const 
   for (Index k = 0; k < points.size(); ++k)
     if (!keys[k].empty()) wanting.push_back(k);
   const std::vector<Index> reflected_on = wanting;
-  std::vector<Site> sites;
-  std::size_t batch = std::min(first_sites, most_first_sites_for_a_point * wanting.size());
-  for (Index round = 0; !wanting.empty() && sites.size() < most_sites; ++round) {
+  std::vector<WalkSite> sites;
+  std::vector<Moments> own(points.size());
+  std::size_t batch = std::clamp(first_sites, wanting.size(), most_first_sites_for_a_point * wanting.size());
+  for (Index round = 0; !wanting.empty() && sites.size() < most_sites + points.size(); ++round) {
     between_rounds();
     const std::size_t first = sites.size();
     for (std::size_t k = 0; k < batch; ++k) {
@@ -144,26 +105,27 @@ std::vector<Correction> measure_corrections(const Meter& meter, std::span<const 
       sites.push_back({0, point, turns[point]++});
     }
     parallel_for(batch, 4, [&](std::size_t k) {
-      Site& site = sites[first + k];
+      WalkSite& site = sites[first + k];
       const Sights& sights = points[site.point];
       const float along = even_number(site.turn, hash_of(site.point, 92));
       const Sighting& place = sights.places[std::size_t(along * double(sights.places.size()))];
       Random random(first + k, 93);
-      site.key = curve_key(meter.tracer, place.hit, bounds);
+      site.key = key_of(meter.tracer, place.hit, bounds);
       site.error = stored_error(meter, place, random) / sights.weight_of(place);
     });
-    std::ranges::stable_sort(sites, {}, &Site::key);
+    for (const WalkSite& site : std::span(sites).subspan(first)) own[site.point].add(site.error);
+    std::ranges::stable_sort(sites, {}, &WalkSite::key);
     const Pools pools(sites);
     wanting = parallel_collect<Index>(reflected_on.size(), 64, [&](std::size_t k, auto& found) {
       const Index point = reflected_on[k];
-      const Correction mean = pools.mean_over(keys[point]);
+      const Correction mean = relative_error(pools, keys[point], own[point]);
       const double weight = points[point].weight;
       corrections[point] = {weight * mean.illuminance, weight * weight * mean.variance};
       if (corrections[point].variance > variances[point]) found.push_back(point);
     });
     // Half as many again when all points want more, and fewer when a few do.
     const double share = std::sqrt(double(wanting.size()) / double(reflected_on.size()));
-    batch = std::max(most_first_sites_for_a_point, std::size_t(double(sites.size()) * std::max(share / 2, 0.1)));
+    batch = std::max(most_first_sites_for_a_point, std::size_t(double(sites.size()) * std::max(share / 2, 0.02)));
   }
   return corrections;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "measure/meter.h"
+#include "measure/pools.h"
 
 namespace lambent {
 
@@ -15,11 +16,6 @@ struct Sights {
   Sights(std::span<const Sighting> seen, std::size_t rays, std::size_t count, Random& random);
 
   float weight_of(const Sighting& place) const { return luminance(place.reflectance * place.irradiance) + padding; }
-};
-
-struct Correction {
-  double illuminance = 0;
-  double variance = 0;
 };
 
 /// What each point's gather lacks because the stored light is not exact. That error is measured without bias at some

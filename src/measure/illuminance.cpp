@@ -4,11 +4,13 @@
 
 #include "core/parallel.h"
 #include "core/quantile.h"
+#include "light/path_tracer.h"
+#include "measure/anchors.h"
 #include "measure/correction.h"
 #include "measure/placement.h"
 #include "measure/progress.h"
-#include "measure/settled.h"
 #include "mesh/triangulate.h"
+#include "refine/settled.h"
 #include "refine/solve.h"
 
 namespace lambent {
@@ -63,11 +65,41 @@ struct Demand {
   double error, typical;
   double share;  // Of the variance.
   std::size_t places;
+
+  double noise() const { return std::sqrt(share) * error / margin_noises; }
+  /// Of a whole reading.
+  double variance_at(double illuminance) const {
+    return std::pow(error / margin_noises * scale_of_error(illuminance, typical), 2);
+  }
 };
 
 struct Gathered {
-  double illuminance, variance;
+  Integral direct, indirect;
+  std::optional<Fit> fit;  // Where the indirect light came from, if not from a gather of its own.
+
+  double illuminance() const { return luminance(direct.value + indirect.value); }
+  double variance() const { return direct.variance + indirect.variance; }
 };
+
+/// Nothing, unless the anchors give the point's light as surely as a gather would.
+std::optional<Gathered> borrow(const Meter& meter, const Anchors& anchors, const Receiver& receiver,
+                               const Demand& demand, Random random) {
+  const std::optional<Fit> fit = anchors.fit(meter.tracer, receiver, random);
+  if (!fit) return std::nullopt;
+  const Gathered result{meter.direct(receiver, direct_share * demand.noise(), fit->gathered, random),
+                        {Rgb(float(fit->gathered)), fit->variance},
+                        fit};
+  if (result.variance() <= demand.share * demand.variance_at(result.illuminance())) return result;
+  return std::nullopt;
+}
+
+/// Whether no path finds any light, whatever the solution holds. Elsewhere one of the first few does.
+bool is_sealed(const Meter& meter, const Receiver& receiver, double error, Random& random) {
+  const std::uint64_t shift = random.bits();
+  for (Index path = 0; path < Index(most_pilot / error); ++path)
+    if (trace_irradiance(meter.sources, receiver, even_point(path, shift), random) != Rgb(0)) return false;
+  return true;
+}
 
 Gathered gather(const Meter& meter, const Receiver& receiver, const Demand& demand, Sights& sights, Random random) {
   const double error = demand.error;
@@ -77,10 +109,12 @@ Gathered gather(const Meter& meter, const Receiver& receiver, const Demand& dema
   const auto counted = [&](const Packet<Vec2>& u) { return rays += packet_size, hemisphere(u); };
   std::optional<Cubature> cubature(std::in_place, counted, std::max(least_pilot / error, 2. * double(demand.places)),
                                    random);
+  if (!mode.sightings.empty() && cubature->pilot().value != Rgb(0) && is_sealed(meter, receiver, error, random))
+    return {};
   sights = Sights(mode.sightings, rays, demand.places, random);
   mode.records = false;
 
-  const double noise = std::sqrt(demand.share) * error / margin_noises;
+  const double noise = demand.noise();
   const Integral direct = meter.direct(receiver, direct_share * noise, luminance(cubature->pilot().value), random);
   const auto total = [&] { return scale_of_error(luminance(cubature->pilot().value + direct.value), demand.typical); };
   if (luminance(cubature->pilot().value + direct.value) < dark_share * demand.typical)
@@ -90,10 +124,67 @@ Gathered gather(const Meter& meter, const Receiver& receiver, const Demand& dema
   while (needed() > 2 * double(rays))
     cubature.emplace(counted, std::min(needed(), 16. * double(std::exchange(rays, 0))), random);
 
+  if (cubature->pilot().value == Rgb(0)) return {direct};
   const double variance = std::pow(noise * total(), 2) + 1e-60;
   const Integral indirect =
       cubature->integrate(std::max(variance - direct.variance, variance / 2), most_gather_rays / (error * error));
-  return {luminance(direct.value + indirect.value), direct.variance + indirect.variance};
+  return {direct, indirect};
+}
+
+/// Gathers in rounds from coarse to fine, so that later points can borrow from earlier ones.
+std::vector<Gathered> gather_all(const Meter& meter, std::span<const Receiver> receivers, const Demand& demand,
+                                 std::span<Sights> sights, const std::function<void(std::size_t)>& report) {
+  std::vector<Gathered> gathered(receivers.size());
+  std::vector<Anchor> so_far;
+  std::size_t done = 0;
+  for (const std::vector<Index>& round : coarse_to_fine(receivers)) {
+    const Anchors anchors(so_far);
+    for (std::size_t first = 0; first < round.size(); first += points_between_reports) {
+      report(done + first);
+      parallel_for(std::min(points_between_reports, round.size() - first), 1, [&](std::size_t k) {
+        const Index point = round[first + k];
+        const auto borrowed = borrow(meter, anchors, receivers[point], demand, Random(point, 96));
+        gathered[point] =
+            borrowed ? *borrowed : gather(meter, receivers[point], demand, sights[point], Random(point, 91));
+      });
+    }
+    done += round.size();
+    for (const Index point : round)
+      if (const Integral& light = gathered[point].indirect;
+          !gathered[point].fit && luminance(light.value) > dark_share * demand.typical)
+        so_far.push_back({point, receivers[point], luminance(light.value), light.variance});
+  }
+  return gathered;
+}
+
+/// A point that borrowed its light takes its correction from the same anchors, and its variance from the nearest.
+std::vector<Correction> correct_all(const Meter& meter, std::span<const Gathered> gathered,
+                                    std::span<const Sights> sights, const Demand& demand,
+                                    const std::function<void()>& between_rounds) {
+  const auto ratio = [&](std::size_t point, std::size_t anchor) {
+    return point == anchor
+               ? 1
+               : double(luminance(gathered[point].indirect.value)) / luminance(gathered[anchor].indirect.value);
+  };
+  const auto lender = [&](std::size_t point) -> std::size_t {
+    return gathered[point].fit ? gathered[point].fit->terms[0].point : point;
+  };
+  std::vector<double> variances(gathered.size(), infinity);
+  for (std::size_t k = 0; k < gathered.size(); ++k) {
+    const double allowed = demand.variance_at(gathered[k].illuminance());
+    const double left = std::max(allowed - gathered[k].variance(), allowed * (1 - demand.share));
+    variances[lender(k)] = std::min(variances[lender(k)], left / std::pow(ratio(k, lender(k)), 2));
+  }
+  std::vector<Correction> corrections = measure_corrections(
+      meter, sights, variances, std::size_t(most_sites / (demand.error * demand.error)) + 1, between_rounds);
+  for (std::size_t k = 0; k < gathered.size(); ++k) {
+    const std::optional<Fit>& fit = gathered[k].fit;
+    if (!fit) continue;
+    for (const auto& [anchor, weight] : fit->terms)
+      corrections[k].illuminance += weight * ratio(k, anchor) * corrections[anchor].illuminance;
+    corrections[k].variance = std::pow(ratio(k, lender(k)), 2) * corrections[lender(k)].variance;
+  }
+  return corrections;
 }
 
 bool reflects(const Scene& scene) {
@@ -117,28 +208,19 @@ std::vector<Reading> measure_from(const Solution& solution, std::span<const Sens
   std::vector<Reading> readings;
   for (std::size_t batch = 1; batch <= batches; ++batch) {
     const std::size_t first = readings.size(), count = sensors.size() * batch / batches - first;
-    std::vector<Gathered> gathered(count);
+    std::vector<Receiver> receivers(count);
+    parallel_for(count, 64, [&](std::size_t k) {
+      receivers[k] = place_receiver(meter.tracer, bounds, sensors[first + k].position, sensors[first + k].normal);
+    });
     std::vector<Sights> sights(count);
-    std::vector<double> variances(count);
     const auto report = [&](std::size_t done) {
       report_progress(settings.progress, {"measuring", (double(first) + 0.8 * double(done)) / double(sensors.size())});
     };
-    for (std::size_t done = 0; done < count; done += points_between_reports) {
-      report(done);
-      parallel_for(std::min(points_between_reports, count - done), 1, [&](std::size_t k) {
-        k += done;
-        const auto [position, normal] = sensors[first + k];
-        gathered[k] = gather(meter, place_receiver(meter.tracer, bounds, position, normal), demand, sights[k],
-                             Random(first + k, 91));
-        const double allowed = std::pow(error / margin_noises * scale_of_error(gathered[k].illuminance, typical), 2);
-        variances[k] = std::max(allowed - gathered[k].variance, allowed * (1 - demand.share));
-      });
-    }
-    const std::vector<Correction> corrections = measure_corrections(
-        meter, sights, variances, std::size_t(most_sites / (error * error)) + 1, [&] { report(count); });
+    const std::vector<Gathered> gathered = gather_all(meter, receivers, demand, sights, report);
+    const std::vector<Correction> corrections = correct_all(meter, gathered, sights, demand, [&] { report(count); });
     for (std::size_t k = 0; k < count; ++k)
-      readings.push_back({std::max(gathered[k].illuminance + corrections[k].illuminance, 0.),
-                          margin_noises * std::sqrt(gathered[k].variance + corrections[k].variance)});
+      readings.push_back({std::max(gathered[k].illuminance() + corrections[k].illuminance, 0.),
+                          margin_noises * std::sqrt(gathered[k].variance() + corrections[k].variance)});
   }
   return readings;
 }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
-#include "measure/settled.h"
 #include "measure/view_methods.h"
+#include "refine/settled.h"
 
 namespace lambent {
 namespace {

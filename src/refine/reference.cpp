@@ -1,9 +1,7 @@
 #include "core/parallel.h"
 #include "light/path_tracer.h"
-#include "mesh/cut.h"
-#include "mesh/patches.h"
 #include "mesh/triangulate.h"
-#include "refine/budget.h"
+#include "refine/settled.h"
 #include "refine/solve.h"
 #include "refine/survey.h"
 
@@ -11,13 +9,9 @@ namespace lambent {
 
 std::vector<Rgb> trace_pixels(const Scene& scene, const Projection& view, std::span<const Index> pixels, int samples) {
   const auto width = Index(view.size.x);
-  // The cuts serve only to settle which of two coincident faces is the surface.
-  const PolygonEdges edges(scene);
-  Mesh mesh = make_polygon_mesh(scene, edges);
   const Coverage coverage = scene.cameras.empty() ? Coverage::anywhere : Coverage::cameras;
   const Viewing viewing = survey_scene(scene, coverage).viewing;
-  cut_at_contacts(mesh, scene, edges, viewing, Budget({}).most_elements());
-  const Surface surface = triangulate(mesh).surface;
+  const Surface surface = triangulate(settled_mesh(scene, viewing)).surface;
   const Tracer tracer(scene, surface, BuildEffort::thorough);
   Sources sources(tracer);
   sources.find_hot_spots(viewing.typical_distance);

@@ -24,6 +24,16 @@ double lux_at(const std::shared_ptr<const Scene>& scene, Sensor sensor, const So
   return measure_illuminance(scene, solution, {&sensor, 1}, {error})[0].illuminance;
 }
 
+/// A square of points, 2 m across, that face up.
+std::vector<Sensor> floor_sensors(int side, float height) {
+  std::vector<Sensor> sensors;
+  for (int k = 0; k < side * side; ++k) {
+    const Vec2 place = (Vec2(k % side, k / side) + 0.5F) * 2.F / float(side);
+    sensors.push_back({{place.x, height, place.y}, up});
+  }
+  return sensors;
+}
+
 Solution furnace() { return solve(scene_of(room({2, 1, 3}, "furnace")), {.error = 0.1, .passes = 0}); }
 
 TEST(Cubature, SmallBrightSpotsGetNoBiasAndAnHonestVariance) {
@@ -105,6 +115,39 @@ TEST(Illuminance, TakesOutAnErrorThatOnlyOneOfManyPointsSees) {
   sensors[17] = {{0.02F, 0.5F, 1.5F}, {-1, 0, 0}};
   for (const Reading& reading : measure_illuminance(solution.scene, &solution, sensors, {0.01}))
     EXPECT_NEAR(reading.illuminance, furnace_lux, 0.01 * furnace_lux);
+}
+
+TEST(Illuminance, IsZeroInsideAColumnThatTheSolutionLit) {
+  Solution solution = solve(scene_of(room({2, 1, 3}, "furnace") + block({1, 0.1, 1}, {1.1, 0.9, 1.1}, "grey")),
+                            {.error = 0.1, .passes = 0});
+  LitMesh& mesh = solution.mesh;
+  const auto leaked = Index(mesh.irradiance.size());
+  mesh.irradiance.emplace_back(0.1 * furnace_lux);
+  for (TriangleLight& light : mesh.light) light.corners[back].fill(leaked);
+  std::vector<Sensor> sensors = floor_sensors(10, 0.5F);
+  sensors[17] = {{1.05F, 0.5F, 1.05F}, up};
+  EXPECT_EQ(measure_illuminance(solution.scene, &solution, sensors, {0.05})[17].illuminance, 0);
+}
+
+TEST(Illuminance, DensePointsKeepTheirMarginBesideASmallObstacle) {
+  const auto scene =
+      scene_of(plate({0, 1, 0}, {1, 1, 1}, -1) + plate({1.5, 0.02, 1.5}, {1.51, 0.02, 1.51}, -1), even_sky);
+  std::vector<Sensor> sensors = floor_sensors(30, 0);
+  sensors.push_back({{1.505F, 0, 1.505F}, up});
+  const std::vector<Reading> readings = measure_illuminance(scene, nullptr, sensors, {0.005});
+  const auto factor = [](Vec3 at, double low, double high, double height) {
+    const auto corner = [&](double x, double z) { return corner_factor((x - at.x) / height, (z - at.z) / height); };
+    return corner(high, high) - corner(low, high) - corner(high, low) + corner(low, low);
+  };
+  int beyond = 0;
+  for (std::size_t k = 0; k < sensors.size(); ++k) {
+    const Vec3 at = sensors[k].position;
+    // Wherever the small plate takes a share that matters, it is clear of the large one.
+    const double exact = 1000 * pi * (1 - factor(at, 0, 1, 1) - factor(at, 1.5, 1.51, 0.02));
+    EXPECT_NEAR(readings[k].illuminance, exact, 0.0075 * exact);
+    beyond += int(std::abs(readings[k].illuminance / exact - 1) > 0.005);
+  }
+  EXPECT_LE(beyond, 5);
 }
 
 TEST(Illuminance, GoesOnAsAPathWhereTheSolutionIsUnlit) {

@@ -1,0 +1,147 @@
+#include "measure/anchors.h"
+
+#include <numeric>
+
+#include "measure/cubature.h"
+#include "measure/curve.h"
+
+namespace lambent {
+namespace {
+
+// Gathered light changes over about the distance to what is seen. In that distance from a point to its nearest
+// surface, these are the farthest that its nearest anchor and its last one may be.
+constexpr float nearest_reach = 0.6F, last_reach = 4;
+// Packets along each side of the look for that surface.
+constexpr int look_side = 4;
+// In radians, of an anchor's normal from the point's, and of the anchor from the point's plane.
+constexpr float most_lean = 3e-4F;
+// No anchor counts as known better than this share of its light, or an exact one would outweigh all others.
+constexpr double least_noise = 1e-5;
+// Lets anchors that lie in a line serve a point on that line.
+constexpr double ridge = 1e-10;
+constexpr std::size_t first_round = 64;
+
+constexpr int cubic_terms = 10;
+using Cubic = std::array<double, cubic_terms>;
+
+Cubic powers_of(double x, double y) {
+  return {1, x, y, x * x, x * y, y * y, x * x * x, x * x * y, x * y * y, y * y * y};
+}
+
+double product(const Cubic& a, const Cubic& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.); }
+
+/// The matrix is positive definite, so it needs no pivots.
+Cubic solve_linear(std::array<Cubic, cubic_terms> matrix, Cubic right) {
+  for (int k = 0; k < cubic_terms; ++k) {
+    for (int row = 0; row < cubic_terms; ++row) {
+      const double factor = row == k ? 0 : matrix[row][k] / matrix[k][k];
+      for (int column = k; column < cubic_terms; ++column) matrix[row][column] -= factor * matrix[k][column];
+      right[row] -= factor * right[k];
+    }
+  }
+  for (int k = 0; k < cubic_terms; ++k) right[k] /= matrix[k][k];
+  return right;
+}
+
+float distance_to_surfaces(const Tracer& tracer, const Receiver& receiver, Random& random) {
+  const Frame frame(receiver.normal);
+  float nearest = infinity;
+  Packet<Ray> rays;
+  Packet<Hit> hits;
+  for (int cell = 0; cell < look_side * look_side; ++cell) {
+    const Packet<Vec2> u =
+        jittered_packet(Vec2(cell % look_side, cell / look_side) / float(look_side), 1.F / look_side, random);
+    for (int k = 0; k < packet_size; ++k) rays[k] = {receiver.origin, frame.cosine_direction(u[k]), nearest};
+    tracer.intersect(rays, hits, Coherence::scattered);
+    for (const Hit& hit : hits) nearest = std::min(nearest, hit.distance);
+  }
+  return nearest;
+}
+
+/// Weighted least squares. Residuals beyond the anchors' own noise are the misfit.
+Fit fit_cubic(std::span<const Anchor* const> around, const Receiver& receiver) {
+  const Frame frame(receiver.normal);
+  const float reach = distance(around.back()->receiver.origin, receiver.origin);
+  std::array<Cubic, Fit::anchors> powers;
+  std::array<double, Fit::anchors> weights, logs;
+  std::array<Cubic, cubic_terms> matrix{};
+  Cubic right{};
+  for (std::size_t k = 0; k < Fit::anchors; ++k) {
+    const Anchor& anchor = *around[k];
+    const Vec2 place = frame.flatten(anchor.receiver.origin - receiver.origin) / reach;
+    powers[k] = powers_of(place.x, place.y);
+    weights[k] = 1 / (anchor.variance / (anchor.gathered * anchor.gathered) + least_noise * least_noise);
+    logs[k] = std::log(anchor.gathered / around[0]->gathered);
+    for (int row = 0; row < cubic_terms; ++row) {
+      right[row] += weights[k] * powers[k][row] * logs[k];
+      for (int column = 0; column < cubic_terms; ++column)
+        matrix[row][column] += weights[k] * powers[k][row] * powers[k][column];
+    }
+  }
+  for (int k = 1; k < cubic_terms; ++k) matrix[k][k] += ridge * matrix[0][0];
+  const Cubic cubic = solve_linear(matrix, right), influence = solve_linear(matrix, {1});
+
+  Fit fit{around[0]->gathered * std::exp(cubic[0])};
+  double excess = 0;  // The residuals' variance over the noise's.
+  for (std::size_t k = 0; k < Fit::anchors; ++k) {
+    excess += weights[k] * std::pow(logs[k] - product(cubic, powers[k]), 2) / (Fit::anchors - cubic_terms);
+    fit.terms[k] = {around[k]->point, float(weights[k] * product(influence, powers[k]))};
+  }
+  excess = std::max(excess, 1.);
+  fit.variance = fit.gathered * fit.gathered * (excess * influence[0] + (excess - 1) * Fit::anchors / matrix[0][0]);
+  return fit;
+}
+
+}  // namespace
+
+Anchors::Anchors(std::vector<Anchor> anchors) : anchors_(std::move(anchors)) {
+  std::vector<Box> boxes;
+  boxes.reserve(anchors_.size());
+  for (const Anchor& anchor : anchors_) boxes.push_back({anchor.receiver.origin, anchor.receiver.origin});
+  tree_ = BoxTree(boxes, 4);
+}
+
+std::vector<const Anchor*> Anchors::nearest(const Receiver& receiver, float reach) const {
+  const Vec3 origin = receiver.origin;
+  const auto away = [&](const Anchor* anchor) { return length_squared(anchor->receiver.origin - origin); };
+  std::vector<const Anchor*> found;
+  float limit = square(reach);
+  tree_.search([&](const Box& box) { return length_squared(clamp(origin, box.low, box.high) - origin) < limit; },
+               [&](Index item) {
+                 const Anchor* anchor = &anchors_[item];
+                 const float height = dot(anchor->receiver.origin - origin, receiver.normal);
+                 if (away(anchor) >= limit || square(height) > square(most_lean) * away(anchor) ||
+                     distance(anchor->receiver.normal, receiver.normal) > most_lean)
+                   return true;
+                 found.insert(std::ranges::upper_bound(found, away(anchor), {}, away), anchor);
+                 if (found.size() > Fit::anchors) found.pop_back();
+                 if (found.size() == Fit::anchors) limit = away(found.back());
+                 return true;
+               });
+  return found;
+}
+
+std::optional<Fit> Anchors::fit(const Tracer& tracer, const Receiver& receiver, Random& random) const {
+  if (anchors_.size() < Fit::anchors) return std::nullopt;
+  const float clear = distance_to_surfaces(tracer, receiver, random);
+  const std::vector<const Anchor*> around = nearest(receiver, last_reach * clear);
+  if (around.size() < Fit::anchors || around.back()->receiver.origin == receiver.origin ||
+      distance(around[0]->receiver.origin, receiver.origin) > nearest_reach * clear)
+    return std::nullopt;
+  return fit_cubic(around, receiver);
+}
+
+std::vector<std::vector<Index>> coarse_to_fine(std::span<const Receiver> receivers) {
+  Box bounds;
+  for (const Receiver& receiver : receivers) bounds.add(receiver.origin);
+  std::vector<std::pair<std::uint64_t, Index>> order;
+  for (Index k = 0; k < receivers.size(); ++k)
+    order.emplace_back(curve_key(receivers[k].origin, receivers[k].normal, bounds), k);
+  std::ranges::sort(order);
+  const int last = int(std::bit_width(order.size() / first_round));
+  std::vector<std::vector<Index>> rounds(last + 1);
+  for (Index k = 0; k < order.size(); ++k) rounds[std::max(last - std::countr_zero(k), 0)].push_back(order[k].second);
+  return rounds;
+}
+
+}  // namespace lambent
