@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "core/parallel.h"
 #include "light/emitter.h"
 #include "light/receiver.h"
@@ -9,11 +11,15 @@
 namespace lambent {
 namespace {
 
-// Each row is the mean of independent rounds, whose spread gives its error.
-constexpr int fewest_rounds = 6;
 constexpr double margin_noises = 3.5;
-// A round's rays, over the accuracy to the power of 1.5.
-constexpr double round_rays = 0.36;
+// The first round's rays, over the accuracy to the power of 1.5.
+constexpr double first_rays = 0.6, fewest_rays = 1024;
+// Variance falls as about this power of a round's rays.
+constexpr double convergence = 1.25;
+// A round aims this much lower than it must, since a near miss costs another.
+constexpr double aim = 0.9;
+// Cells of direction this narrow make good bundles, and further rays are spread more evenly within them.
+constexpr double most_cells = 2000;
 constexpr std::size_t rows_between_reports = 32;
 constexpr int most_balancings = 200;
 
@@ -34,54 +40,95 @@ Sender make_sender(const Outline& outline, Vec3 normal) {
           warp + clearance_for(std::max(dot(max(-box.low, box.high), abs(normal)), 0.05F * box.magnitude()))};
 }
 
-/// Adds `weight` to the row, shared among the objects that about this many rays from the sender meet.
-void send(const Scene& scene, const Tracer& tracer, const Sender& sender, double rays, double weight, Random& random,
-          std::vector<double>& row) {
-  const int side = std::max(1, int(std::lround(std::sqrt(rays / packet_size))));
-  const Frame frame(sender.shape.normal);
-  const std::uint64_t shift = random.bits();
-  weight /= double(side) * side * packet_size;
-  Packet<Ray> packet;
-  Packet<Hit> hits;
-  Index serial = 0;
-  for (int cell = 0; cell < side * side; ++cell) {
-    const Packet<Vec2> u = jittered_packet(Vec2(cell % side, cell / side) / float(side), 1 / float(side), random);
-    // Any run of the sequence covers the sender evenly, so each bundle of directions does.
-    for (int k = 0; k < packet_size; ++k)
-      packet[k] = {sender.shape.point_at(even_point(serial++, shift)) + sender.clearance * frame.normal,
-                   frame.cosine_direction(u[k])};
-    tracer.intersect(packet, hits, Coherence::scattered);
-    for (const Hit& hit : hits) {
-      const bool is_front = hit && shows_front(tracer.surface.triangles[hit.triangle], hit.side);
-      row[is_front ? scene.polygons[polygon_at(tracer, hit)].object : row.size() - 1] += weight;
+/// Estimates of one object's factors.
+struct Row {
+  std::vector<double> factors, variances;
+
+  explicit Row(std::size_t columns) : factors(columns), variances(columns) {}
+};
+
+/// Samples each cell of direction twice, so that the difference measures the noise.
+class Round {
+ public:
+  Round(const Tracer& tracer, std::span<const Index> columns_of_faces, std::size_t columns)
+      : row(columns), tracer_(tracer), columns_of_faces_(columns_of_faces), counts_(columns) {}
+
+  /// Adds `share` to the row, divided among the objects that about this many rays from the sender meet.
+  void send(const Sender& sender, double rays, double share, Random& random) {
+    const double pairs = rays / (2 * packet_size);
+    const int side = std::max(1, int(std::lround(std::sqrt(std::min(pairs, most_cells)))));
+    const Index count = packet_size * std::max<Index>(1, Index(std::lround(pairs / (side * side))));
+    const double weight = share / (2. * count * side * side);
+    for (int cell = 0; cell < side * side; ++cell) {
+      for (const int k : {0, 1}) trace_cell(sender, Vec2(cell % side, cell / side), 1 / float(side), count, k, random);
+      for (const Index column : met_) {
+        const auto [first, second] = std::exchange(counts_[column], {});
+        row.factors[column] += weight * (first + second);
+        row.variances[column] += std::pow(weight * (first - second), 2);
+      }
+      met_.clear();
     }
   }
-}
+
+  Row row;
+
+ private:
+  void trace_cell(const Sender& sender, Vec2 cell, float size, Index rays, int which, Random& random) {
+    const Frame frame(sender.shape.normal);
+    const float along = random.next();
+    const std::uint64_t across = random.bits(), turn = random.bits();
+    Packet<Ray> packet;
+    Packet<Hit> hits;
+    for (Index first = 0; first < rays; first += packet_size) {
+      for (Index k = 0; k < packet_size; ++k) {
+        const Vec2 place((float(first + k) + along) / float(rays), even_number(first + k, across));
+        packet[k] = {sender.shape.point_at(place) + sender.clearance * frame.normal,
+                     frame.cosine_direction((cell + even_point(first + k, turn)) * size)};
+      }
+      tracer_.intersect(packet, hits, Coherence::bundled);
+      for (const Hit& hit : hits) {
+        const Index column = hit ? columns_of_faces_[2 * hit.triangle + hit.side] : Index(counts_.size() - 1);
+        if (counts_[column] == Pair{}) met_.push_back(column);
+        ++counts_[column][which];
+      }
+    }
+  }
+
+  using Pair = std::array<int, 2>;
+
+  const Tracer& tracer_;
+  std::span<const Index> columns_of_faces_;
+  std::vector<Pair> counts_;
+  std::vector<Index> met_;  // The columns whose counts are not 0.
+};
 
 /// Fills in one row, and returns how many rays it asked for.
-double sample_row(const Scene& scene, const Tracer& tracer, std::span<const Sender> senders, Index from,
-                  ViewFactors& result) {
+double sample_row(const Tracer& tracer, std::span<const Index> columns_of_faces, std::span<const Sender> senders,
+                  Index from, ViewFactors& result) {
   const std::size_t columns = result.areas.size() + 1;
-  const double rays = round_rays / std::pow(result.accuracy, 1.5);
+  const double allowed = std::pow(result.accuracy / margin_noises, 2);
   Random random(from, 94);
-  std::vector<double> sums(columns), squares(columns), row(columns);
-  double rounds = 0;
-  for (double worst = infinity; rounds < fewest_rounds || margin_noises * std::sqrt(worst) > result.accuracy;) {
-    std::ranges::fill(row, 0);
+  Row sums(columns);
+  double all_rays = 0, weights = 0;
+  for (double rays = std::max(first_rays / std::pow(result.accuracy, 1.5), fewest_rays);;) {
+    Round round(tracer, columns_of_faces, columns);
     for (const Sender& sender : senders) {
       const double share = sender.shape.area / result.areas[from];
-      send(scene, tracer, sender, rays * share, share, random, row);
+      round.send(sender, rays * share, share, random);
     }
-    ++rounds;
-    worst = 0;
+    const double weight = std::pow(rays, convergence);
     for (std::size_t to = 0; to < columns; ++to) {
-      sums[to] += row[to];
-      squares[to] += row[to] * row[to];
-      worst = std::max(worst, (squares[to] - sums[to] * sums[to] / rounds) / (rounds * std::max(rounds - 1, 1.)));
+      sums.factors[to] += weight * round.row.factors[to];
+      sums.variances[to] += weight * weight * round.row.variances[to];
     }
+    all_rays += rays;
+    weights += weight;
+    const double worst = std::ranges::max(sums.variances) / (weights * weights);
+    if (worst <= allowed) break;
+    rays = std::pow(weights * (worst / (aim * allowed) - 1), 1 / convergence);
   }
-  for (std::size_t to = 0; to < columns; ++to) result.at(from, to) = sums[to] / rounds;
-  return rays * rounds;
+  for (std::size_t to = 0; to < columns; ++to) result.at(from, to) = sums.factors[to] / weights;
+  return all_rays;
 }
 
 /// Each pair's two estimates become one, weighted by the density of their rays.
@@ -131,12 +178,17 @@ void sample_view_factors(const Scene& scene, const Mesh& mesh, const ViewFactorS
     if (outline.area() > 0)
       senders[object].push_back(make_sender(outline, scene.polygons[element.polygons[side]].normal));
   });
+  std::vector<Index> columns_of_faces;
+  for (const Triangle& triangle : surface.triangles)
+    for (const int side : {front, back})
+      columns_of_faces.push_back(shows_front(triangle, side) ? scene.polygons[triangle.polygons[side]].object
+                                                             : Index(count));
   std::vector<double> rays(count);
   for (std::size_t done = 0; done < count; done += rows_between_reports) {
     report_progress(settings.progress, {"sampling", double(done) / double(count)});
     parallel_for(std::min(rows_between_reports, count - done), 1, [&](std::size_t k) {
       k += done;
-      if (!senders[k].empty()) rays[k] = sample_row(scene, tracer, senders[k], Index(k), result);
+      if (!senders[k].empty()) rays[k] = sample_row(tracer, columns_of_faces, senders[k], Index(k), result);
     });
   }
   make_reciprocal(rays, result);
