@@ -4,7 +4,7 @@
 #include "mesh/cut.h"
 #include "mesh/patches.h"
 #include "refine/adaptive_mesh.h"
-#include "refine/error_check.h"
+#include "refine/error_judge.h"
 
 namespace lambent {
 namespace {
@@ -22,18 +22,13 @@ constexpr double no_better = 0.93;
 // The passes end when one splits less than this share of what the busiest did.
 constexpr double settled_share = 0.02;
 constexpr int most_passes_in_a_round = 24;
-// The path tracer's rays, as a share of the solver's.
-constexpr double check_share = 0.17;
-// While its verdict is within this many margins of the error asked, it is redone with more, up to the last share.
-constexpr double doubt_margins = 1;
-constexpr double check_growth = 3;
-constexpr double most_check_share = 1.6;
 constexpr double checkpoint_seconds = 30;
 
 enum class Start { polygons, patches };
 
 Mesh initial_mesh(const Scene& scene, const PolygonEdges& edges, const Survey& survey, const SolveSettings& settings,
-                  const Budget& budget, Start start, SolveStats& stats) {
+                  Budget& budget, Start start, SolveStats& stats) {
+  budget.report("meshing", 0.02);
   Mesh mesh = start == Start::polygons
                   ? make_polygon_mesh(scene, edges)
                   : make_patches(scene, edges, survey.viewing, settings.mesh_factor, budget.most_elements());
@@ -58,17 +53,17 @@ class Solver {
         budget_(settings),
         best_{scene},
         edges_(*scene),
-        survey_((budget_.report("meshing", 0), survey_scene(*scene, settings.coverage))) {
-    Mesh pieces = initial_mesh(*scene, edges_, survey_, settings, budget_, start, stats_);
-    budget_.report("meshing", 0.05);
-    stage_.emplace(*scene, edges_, survey_, pieces);
-    mesh_.emplace(*stage_, std::move(pieces), settings);
+        survey_(survey_scene(*scene, settings.coverage)),
+        pieces_(initial_mesh(*scene, edges_, survey_, settings, budget_, start, stats_)),
+        stage_(*scene, edges_, survey_, pieces_),
+        mesh_(stage_, std::move(pieces_), settings),
+        judge_(stage_, settings.error, bool(observers.pass)) {
     stats_.mesh_seconds = budget_.seconds();
   }
 
   /// Rounds of a global solve and its passes, each finer than the last, until the measured error is low enough.
   Solution run() && {
-    const float wanted = first_fineness(*stage_, settings_.error);
+    const float wanted = first_fineness(stage_, settings_.error);
     const bool is_prescribed = settings_.passes || settings_.tolerance;
     float fineness = wanted;
     while (!is_prescribed && fineness > finest_start) fineness /= most_step;
@@ -77,13 +72,13 @@ class Solver {
       const Effort effort(fineness, settings_);
       light(effort);
       // A round that was cut short before its light was whole is worse than the one before it.
-      if (budget_.stopped() && last_error < infinity) return finish(*budget_.ending);
+      if (budget_.ending && last_error < infinity) return finish(*budget_.ending);
       refine(effort);
       snapshot();
-      if (budget_.stopped()) return finish(*budget_.ending);
+      if (budget_.ending) return finish(*budget_.ending);
       if (settings_.passes) return finish(Ending::made_passes);
       if (stats_.error <= settings_.error && fineness >= wanted) return finish(Ending::reached_error);
-      if (mesh_->is_full()) return finish(Ending::out_of_memory);
+      if (mesh_.is_full()) return finish(Ending::out_of_memory);
       if (is_prescribed) return finish(Ending::made_passes);
       if (fineness > 1.5F * wanted && stats_.error > no_better * last_error) return finish(Ending::stalled);
       fineness = fineness < wanted ? std::min(fineness * most_step * 1.001F, wanted)
@@ -103,7 +98,8 @@ class Solver {
   void light(const Effort& effort) {
     timed(stats_.solve_seconds, [&] {
       field_.reset();
-      exchange_.emplace(*stage_, effort, budget_);
+      exchange_.reset();
+      exchange_ = std::make_unique<Exchange>(stage_, effort, budget_);
       Shooting shooting(exchange_->rows, exchange_->areas);
       const bool shows_bounces = observers_.bounce && stats_.passes == 0;
       if (shows_bounces) show_bounce(0, shooting.irradiance, shooting);
@@ -117,18 +113,18 @@ class Solver {
         if (!goes_on) break;
       }
       stats_.ledger = shooting.ledger();
-      field_.emplace(*exchange_, shooting.irradiance, true, effort, budget_);
+      field_ = std::make_unique<LightField>(*exchange_, shooting.irradiance, true, effort, budget_);
       exchange_->rows = {};
     });
-    timed(stats_.refine_seconds, [&] { mesh_->light_with(*field_); });
+    timed(stats_.refine_seconds, [&] { mesh_.light_with(*field_); });
   }
 
   void show_bounce(int bounces, std::span<const Rgb> cell_irradiance, const Shooting& shooting) {
     unobserved([&] {
       LightField field(*exchange_, cell_irradiance, bounces > 0, Effort(bounce_view_fineness, settings_), budget_);
-      mesh_->light_with(field);
+      mesh_.light_with(field);
       Solution solution{best_.scene, {}, stats_};
-      solution.mesh = mesh_->lit_mesh(solution.stats);
+      solution.mesh = mesh_.lit_mesh(solution.stats);
       solution.stats.ledger = shooting.ledger();
       observers_.bounce(bounces, solution);
     });
@@ -140,14 +136,14 @@ class Solver {
     for (int made = 0; made < settings_.passes.value_or(most_passes_in_a_round); ++made) {
       if (!budget_.report("refining", 0.9 - 0.3 * std::pow(0.75, made))) break;
       std::size_t split = 0;
-      timed(stats_.refine_seconds, [&] { split = mesh_->pass(effort, budget_.most_elements()); });
+      timed(stats_.refine_seconds, [&] { split = mesh_.pass(effort, budget_.most_elements()); });
       if (split == 0 && !settings_.passes) break;
       ++stats_.passes;
       observe();
       busiest = std::max(busiest, split);
       if (!settings_.passes && double(split) < settled_share * double(busiest)) break;
     }
-    if (!settings_.passes && !budget_.stopped()) timed(stats_.refine_seconds, [&] { mesh_->straighten_shadows(); });
+    if (!settings_.passes && !budget_.stopped()) timed(stats_.refine_seconds, [&] { mesh_.straighten_shadows(); });
   }
 
   void observe() {
@@ -157,52 +153,30 @@ class Solver {
     if (!best_.mesh.light.empty()) return observers_.checkpoint(best_);
     // Its error is not measured and its T-vertices stay: when it is taken must have no effect on the result.
     Solution rough{best_.scene, {}, stats_};
-    rough.mesh = mesh_->rough_mesh(rough.stats);
+    rough.mesh = mesh_.rough_mesh(rough.stats);
     std::tie(rough.stats.error, rough.stats.ending) = std::pair(1, Ending::cancelled);
     observers_.checkpoint(rough);
   }
 
   /// Work for an observer, which counts toward neither the seconds nor the rays.
   void unobserved(const std::function<void()>& work) {
-    const std::uint64_t rays = stage_->tracer.rays_traced();
+    const std::uint64_t rays = stage_.tracer.rays_traced();
     uncounted_from_ = {rays - uncounted_rays_, budget_.seconds()};
     budget_.off_the_clock(work);
     uncounted_from_.reset();
-    uncounted_rays_ += stage_->tracer.rays_traced() - rays;
-  }
-
-  void measure_error(const LitMesh& lit) {
-    const auto rays = double(stage_->tracer.rays_traced() - checking_rays_);
-    const auto trace = [&](double most_rays) {
-      const std::uint64_t before = stage_->tracer.rays_traced();
-      check_.emplace(*stage_, mesh_->proneness(), settings_.error, check_rays_ = most_rays);
-      checking_rays_ += stage_->tracer.rays_traced() - before;
-    };
-    // Passes that are being compared share one set of paths, which is traced early and so needs a larger share.
-    if (!check_) trace(budget_.stopped() ? 0 : check_share * rays * (observers_.pass ? 6 : 1));
-    for (;;) {
-      const Estimate error = check_->measure(lit, mesh_->importance());
-      std::tie(stats_.error, stats_.error_margin) = std::pair(error.value, error.margin);
-      // More paths cost less than a needless round, or than a missed one.
-      const bool might_fail = error.value + doubt_margins * error.margin > settings_.error;
-      const bool might_pass =
-          error.value - std::max(doubt_margins * error.margin, 0.5 * check_->noise()) < settings_.error;
-      const double more = std::max(check_growth * check_rays_, check_share * rays);
-      const bool is_cheap = check_growth * check_rays_ < check_share * rays;
-      const bool in_doubt = might_fail && might_pass && more < most_check_share * rays;
-      if (observers_.pass || budget_.stopped() || check_->noise() < 0.6 * settings_.error || !(is_cheap || in_doubt))
-        return;
-      trace(more);
-    }
+    uncounted_rays_ += stage_.tracer.rays_traced() - rays;
   }
 
   Solution current() {
     Solution solution{best_.scene};
-    timed(stats_.refine_seconds, [&] { solution.mesh = mesh_->lit_mesh(stats_); });
+    timed(stats_.refine_seconds, [&] { solution.mesh = mesh_.lit_mesh(stats_); });
     budget_.report("checking", 0.9);
-    timed(stats_.check_seconds, [&] { measure_error(solution.mesh); });
+    timed(stats_.check_seconds, [&] {
+      const Estimate error = judge_.measure(mesh_, solution.mesh, budget_.stopped());
+      std::tie(stats_.error, stats_.error_margin) = std::pair(error.value, error.margin);
+    });
     std::tie(stats_.rays, stats_.seconds) =
-        uncounted_from_.value_or(std::pair(stage_->tracer.rays_traced() - uncounted_rays_, budget_.seconds()));
+        uncounted_from_.value_or(std::pair(stage_.tracer.rays_traced() - uncounted_rays_, budget_.seconds()));
     solution.stats = stats_;
     return solution;
   }
@@ -227,13 +201,12 @@ class Solver {
   SolveStats stats_;
   PolygonEdges edges_;
   Survey survey_;
-  std::optional<Stage> stage_;
-  std::optional<AdaptiveMesh> mesh_;
-  std::optional<Exchange> exchange_;
-  std::optional<LightField> field_;
-  std::optional<ErrorCheck> check_;
-  double check_rays_ = 0;            // That the latest check was allowed.
-  std::uint64_t checking_rays_ = 0;  // That all of them traced.
+  Mesh pieces_;  // Until the adaptive mesh takes them.
+  Stage stage_;
+  AdaptiveMesh mesh_;
+  ErrorJudge judge_;
+  std::unique_ptr<Exchange> exchange_;
+  std::unique_ptr<LightField> field_;
   double last_checkpoint_ = 0;
   std::uint64_t uncounted_rays_ = 0;
   std::optional<std::pair<std::uint64_t, double>> uncounted_from_;
