@@ -12,7 +12,9 @@ constexpr std::size_t point_count = 256;
 constexpr int pilot_side = 5;
 // Noise of this share of the target at each point still leaves the mean over all points well known.
 constexpr double noise_share = 0.5;
-constexpr float usual_quantile = 0.95F;
+// A point met a rare path if its variance is this many times what that share of the points stay below.
+constexpr float rare_factor = 4;
+constexpr float usual_quantile = 0.85F;
 // A pixel's error is relative to its value plus this share of its view's median.
 constexpr float median_share = 0.1F;
 
@@ -75,7 +77,7 @@ Estimate ErrorCheck::measure(const LitMesh& lit, const Importance& importance) c
   if (points_.empty()) return {};
   // Where rare paths carry much light, most points miss them, and come out too dark with too little doubt.
   const std::vector<float> all = variances();
-  const float usual = quantile(all, usual_quantile, 0);
+  const float usual = rare_factor * quantile(all, usual_quantile, 0);
   double missed = 0;
   for (const float variance : all) missed += std::max(variance - usual, 0.F) / double(all.size());
   std::vector<Estimate> errors;

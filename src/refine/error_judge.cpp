@@ -5,6 +5,8 @@ namespace {
 
 // The path tracer's rays, as a share of the solver's.
 constexpr double usual_share = 0.17;
+// A quick solve gets a larger share, since fewer rays than this tell little.
+constexpr double telling_rays = 2.5e6;
 // Paths that serve every pass are traced after the first, when the solver has done this much less.
 constexpr double early_factor = 6;
 // While the verdict is in doubt, the paths are traced again with so many times the rays, up to this share.
@@ -24,7 +26,10 @@ void ErrorJudge::trace(const AdaptiveMesh& mesh, double most_rays) {
 
 Estimate ErrorJudge::measure(const AdaptiveMesh& mesh, const LitMesh& lit, bool hurried) {
   const auto rays = double(stage_.tracer.rays_traced() - own_rays_);
-  if (!check_) trace(mesh, hurried ? 0 : usual_share * rays * (compares_passes_ ? early_factor : 1));
+  if (!check_)
+    trace(mesh,
+          hurried ? 0
+                  : std::max(usual_share * rays * (compares_passes_ ? early_factor : 1), std::min(rays, telling_rays)));
   for (;;) {
     const Estimate error = check_->measure(lit, mesh.importance());
     if (compares_passes_ || hurried || check_->noise() < enough_noise * target_) return error;
