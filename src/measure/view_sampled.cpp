@@ -81,7 +81,7 @@ class Round {
     Packet<Hit> hits;
     for (Index first = 0; first < rays; first += packet_size) {
       for (Index k = 0; k < packet_size; ++k) {
-        const Vec2 place((float(first + k) + along) / float(rays), even_number(first + k, across));
+        const Vec2 place(std::min((float(first + k) + along) / float(rays), 1 - 1e-7F), even_number(first + k, across));
         packet[k] = {sender.shape.point_at(place) + sender.clearance * frame.normal,
                      frame.cosine_direction((cell + even_point(first + k, turn)) * size)};
       }
