@@ -16,6 +16,9 @@ namespace {
 constexpr float widest_walking_pixel = 0.0028F;
 constexpr float finest_walking_pixel = 0.0013F;
 constexpr float detail_exponent = 0.18F;
+// A vast building outgrows the caches, and its first mesh is a little coarser to keep the time in proportion.
+constexpr float many_places = 2500;
+constexpr float vastness_exponent = 0.25F;
 // A camera's own view still counts for this much when all views matter.
 constexpr float bookmark_weight = 0.2F;
 constexpr float viewpoints_per_distance = 3;
@@ -169,7 +172,8 @@ Survey survey_scene(const Scene& scene, Coverage coverage) {
     for (const Viewpoint& viewpoint : survey.viewpoints) places += viewpoint.enclosure;
     survey.viewing.zones[0].pixel_angle =
         std::max(widest_walking_pixel * std::pow(1 + float(scene.polygons.size()) / places, -detail_exponent),
-                 finest_walking_pixel);
+                 finest_walking_pixel) *
+        std::pow(std::max(places / many_places, 1.F), vastness_exponent);
   }
   add_camera_zones(scene, survey);
   return survey;
