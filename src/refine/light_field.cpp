@@ -97,9 +97,11 @@ void LightField::evaluate(const std::function<Query(std::size_t)>& query, std::s
       const Query asked = query(first + k);
       const Site site = site_of(asked);
 
-      const std::optional<Rgb> shared = indirect_.irradiance(site);
+      const bool is_speck = asked.pixels * effort_.fineness < speck_pixels;
+      // One path costs less than finding which rows it can see.
+      const std::optional<Rgb> shared = is_speck && hurried ? std::nullopt : indirect_.irradiance(site);
       const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed_of(asked.position));
-      if (asked.pixels * effort_.fineness < speck_pixels && (hurried || stage_.survey.viewpoints.empty())) {
+      if (is_speck && (hurried || stage_.survey.viewpoints.empty())) {
         Random random(seed_of(asked.position));
         const float pick = random.next();
         irradiance[first + k] = indirect + stage_.sources.estimate(site.receiver, pick, random.next2());
