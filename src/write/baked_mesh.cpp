@@ -11,7 +11,7 @@ namespace lambent {
 namespace {
 
 /// `local` is scratch space for each wedge, all `no_index`. Parts share no wedge, so they can share it.
-BakedPart bake_part(const SidedMesh& mesh, const Part& part, std::span<const Index> faces, std::span<Index> local) {
+BakedPart bake_part(const SidedMesh& mesh, const MeshPart& part, std::span<const Index> faces, std::span<Index> local) {
   BakedPart baked{part};
   std::vector<Index> wedges;
   for (const Index face : faces) {

@@ -6,7 +6,7 @@
 namespace lambent {
 
 /// A part's faces, ordered for the vertex cache, and its vertices in their order of first use.
-struct BakedPart : Part {
+struct BakedPart : MeshPart {
   std::vector<Vec3> positions;
   std::vector<Shading> shadings;
   std::vector<Index> indices;

@@ -36,8 +36,8 @@ class Separator {
     const Index polygon = triangle.polygons[side];
     const Material& material = scene_.material_of(polygon);
     if (!material.is_glass() && !lit_.light[index].lit(side)) return;
-    const Part part{scene_.polygons[polygon].object, scene_.polygons[polygon].material,
-                    material.emits() && shows_front(triangle, side)};
+    const MeshPart part{scene_.polygons[polygon].object, scene_.polygons[polygon].material,
+                        material.emits() && shows_front(triangle, side)};
     const auto [known, is_new] = part_numbers_.try_emplace(part, mesh_.parts.size());
     if (is_new) mesh_.parts.push_back(part);
 
@@ -78,7 +78,7 @@ class Separator {
   const Scene& scene_;
   const LitMesh& lit_;
   SidedMesh mesh_;
-  std::map<Part, Index> part_numbers_;
+  std::map<MeshPart, Index> part_numbers_;
   std::vector<Index> latest_, earlier_;  // A list of wedges for each key.
 };
 

@@ -5,11 +5,11 @@
 namespace lambent {
 
 /// What the faces of one object and one material have in common.
-struct Part {
+struct MeshPart {
   Index object = 0, material = 0;
   bool emits = false;  // The backs of an emitter's faces make a part of their own.
 
-  auto operator<=>(const Part&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
+  auto operator<=>(const MeshPart&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 struct Shading {
@@ -28,7 +28,7 @@ struct Wedge {
 /// One-sided faces, as graphics hardware draws them: a sheet that is lit on both sides has two, back to back.
 struct SidedMesh {
   std::vector<Vec3> positions;
-  std::vector<Part> parts;
+  std::vector<MeshPart> parts;
   std::vector<Wedge> wedges;
   std::vector<Index> corners;  // Three wedges a face, counter-clockwise.
 
@@ -43,7 +43,7 @@ inline Index next_corner(Index corner, Index steps) { return corner - corner % 3
 SidedMesh separate_sides(const Solution& solution);
 
 /// Radiance, given what the material's two textures hold there.
-inline Rgb radiance_of(const Scene& scene, const Part& part, const Shading& shading, Rgb reflectance_texel = Rgb(1),
+inline Rgb radiance_of(const Scene& scene, const MeshPart& part, const Shading& shading, Rgb reflectance_texel = Rgb(1),
                        Rgb emission_texel = Rgb(1)) {
   const Rgb reflected = reflectance_texel * shading.reflectance * shading.irradiance / pi;
   return part.emits ? reflected + emission_texel * scene.materials[part.material].emission : reflected;

@@ -78,7 +78,7 @@ Texture repainted(const Texture& like, const TexelAt& texel_at) {
 void brighten_if_needed(UnlitLook& look, const Scene& scene, std::span<const BakedPart* const> parts,
                         std::span<const Rgb> surveyed, float exposure) {
   std::vector<Sample> vertices, texels;
-  for_each_corner(parts, [&](const Part& part, const Shading& shading, float area) {
+  for_each_corner(parts, [&](const MeshPart& part, const Shading& shading, float area) {
     vertices.push_back({max_component(look.vertex_colour(scene, part, shading, exposure)), area});
   });
   for (const Rgb texel : surveyed) texels.push_back({max_component(texel), 1});
@@ -97,7 +97,7 @@ void merge_emission(UnlitLook& look, const Scene& scene, std::span<const BakedPa
   const Material& material = scene.materials[parts[0]->material];
   Rgb reflected(0);
   float total_area = std::numeric_limits<float>::min();
-  for_each_corner(parts, [&](const Part&, const Shading& shading, float area) {
+  for_each_corner(parts, [&](const MeshPart&, const Shading& shading, float area) {
     reflected += area * shading.reflectance * shading.irradiance;
     total_area += area;
   });
@@ -118,11 +118,11 @@ void merge_emission(UnlitLook& look, const Scene& scene, std::span<const BakedPa
 
 }  // namespace
 
-Rgb UnlitLook::vertex_colour(const Scene& scene, const Part& part, const Shading& shading, float exposure) const {
+Rgb UnlitLook::vertex_colour(const Scene& scene, const MeshPart& part, const Shading& shading, float exposure) const {
   return tone_curve(exposure * radiance_of(scene, part, shading, mean_reflectance, mean_emission)) / mean_shown;
 }
 
-std::pair<Index, Index> look_key(const Scene& scene, const Part& part) {
+std::pair<Index, Index> look_key(const Scene& scene, const MeshPart& part) {
   const Material& material = scene.materials[part.material];
   if (material.is_glass()) return {no_index, no_index};
   return {material.reflectance_texture, part.emits && material.emission_texture != no_index ? part.material : no_index};

@@ -11,11 +11,11 @@ struct UnlitLook {
   Rgb mean_shown{1};                          ///< Of the texture that is shown.
   Rgb mean_reflectance{1}, mean_emission{1};  ///< Of the material's textures.
 
-  Rgb vertex_colour(const Scene& scene, const Part& part, const Shading& shading, float exposure) const;
+  Rgb vertex_colour(const Scene& scene, const MeshPart& part, const Shading& shading, float exposure) const;
 };
 
 /// Parts with equal keys share a look.
-std::pair<Index, Index> look_key(const Scene& scene, const Part& part);
+std::pair<Index, Index> look_key(const Scene& scene, const MeshPart& part);
 
 UnlitLook choose_look(const Scene& scene, std::span<const BakedPart* const> parts, float exposure);
 

@@ -119,7 +119,7 @@ class PageData {
     auto operator<=>(const Batch&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
   };
 
-  Batch batch_of(const Part& part) const {
+  Batch batch_of(const MeshPart& part) const {
     const Material& material = scene_.materials[part.material];
     if (material.is_glass()) return {.glass = true};
     return {false, material.reflectance_texture, part.emits ? material.emission_texture : no_index,

@@ -181,7 +181,7 @@ TEST(SeparateSides, SkipsUnlitSidesAndCoveredTrianglesButNotGlass) {
   for (const int t : {0, 2}) lit.light[t].corners[back].fill(no_index);
   const SidedMesh mesh = separate_sides(made.solution);
   EXPECT_EQ(mesh.faces(), 7U);
-  EXPECT_EQ(mesh.parts, (std::vector<Part>{{0, 0, true}, {0, 0, false}, {0, 1, false}}));
+  EXPECT_EQ(mesh.parts, (std::vector<MeshPart>{{0, 0, true}, {0, 0, false}, {0, 1, false}}));
 }
 
 }  // namespace
