@@ -13,4 +13,10 @@ inline float quantile(std::vector<float> values, float fraction, float fallback)
   return *at;
 }
 
+/// The median of the values above 0, or 1 if there are none.
+inline float positive_median(std::vector<float> values) {
+  std::erase_if(values, [](float value) { return !(value > 0); });
+  return quantile(std::move(values), 0.5F, 1);
+}
+
 }  // namespace lambent

@@ -10,6 +10,7 @@
 #include <glm/vec4.hpp>
 #include <limits>
 #include <numbers>
+#include <span>
 #include <tuple>
 
 namespace lambent {
@@ -50,5 +51,11 @@ struct Box {
   float magnitude() const { return max_component(max(-low, high)); }
   float distance_to(const Box& other) const { return length(max(max(low - other.high, other.low - high), 0.F)); }
 };
+
+inline Box box_around(std::span<const Vec3> points) {
+  Box box;
+  for (const Vec3 point : points) box.add(point);
+  return box;
+}
 
 }  // namespace lambent

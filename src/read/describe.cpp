@@ -60,8 +60,7 @@ std::string describe(const Scene& scene) {
   const Surface surface = triangulate(scene);
   double area = 0;
   for (Index t = 0; t < surface.triangles.size(); ++t) area += surface.area(t);
-  Box bounds;
-  for (const Vec3 position : scene.positions) bounds.add(position);
+  const Box bounds = box_around(scene.positions);
   const EdgeCounts edges = count_edges(surface);
   std::size_t texels = 0;
   for (const Texture& texture : scene.textures) texels += std::size_t(texture.width) * texture.height;

@@ -60,7 +60,7 @@ void load_sky_map(const Path& file, Sky& sky) {
     for (int channel = 0; channel < 3; ++channel) {
       constexpr float largest_half = 65504;  // A sun that overflowed a half float was at least this bright.
       const std::size_t at = 4 * k + channel;
-      const float value = image.floats.empty() ? linear_of_srgb(float(image.bytes[at]) / 255) : image.floats[at];
+      const float value = image.floats.empty() ? linear_of_byte[image.bytes[at]] : image.floats[at];
       sky.map[k][channel] = value > 0 ? (value < limits::light ? value : largest_half) : 0;
     }
   }

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
+#include "core/quantile.h"
 #include "image/codec.h"
+#include "render/tone.h"
 
 namespace lambent {
 namespace {
@@ -64,20 +66,12 @@ float ColourRange::position_of(float value) const {
 }
 
 ColourRange automatic_range(const LinearImage& image, bool logarithmic) {
-  constexpr double outlying_share = 0.03;  // Lamps and crevices.
+  constexpr float outlying_share = 0.03F;  // Lamps and crevices.
   constexpr double widest_ratio = 1e5;
-  std::vector<float> levels;
-  for (const Rgb& pixel : image.pixels)
-    if (const float level = luminance(pixel); level > 0 && level < infinity) levels.push_back(level);
-  if (levels.empty()) levels.push_back(1);
-  const auto percentile = [&](double share) {
-    const auto nth = levels.begin() + std::ptrdiff_t(share * double(levels.size()));
-    std::ranges::nth_element(levels, nth);
-    return *nth;
-  };
-  const double high = round_up(percentile(1 - outlying_share));
+  const std::vector<float> levels = lit_luminances(image.pixels);
+  const double high = round_up(quantile(levels, 1 - outlying_share, 1));
   if (!logarithmic) return {0, float(high)};
-  const double low = std::clamp<double>(percentile(outlying_share), high / widest_ratio, high / 10);
+  const double low = std::clamp<double>(quantile(levels, outlying_share, 1), high / widest_ratio, high / 10);
   return {float(1 / round_up(1 / low)), float(high), true};
 }
 

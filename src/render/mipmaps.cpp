@@ -3,14 +3,13 @@
 #include <array>
 
 #include "render/tone.h"
+#include "scene/colour.h"
 
 namespace lambent {
 namespace {
 
 /// Averages in linear light. With `has_holes`, texels count by their alpha, so the colour of a hole does not spread.
 Texture halve(const Texture& full, bool has_holes) {
-  std::array<float, 256> linear{};
-  for (int level = 0; level < 256; ++level) linear[level] = from_srgb(Srgb(level)).x;
   Texture half{(full.width + 1) / 2, (full.height + 1) / 2, {}, full.wrap_u, full.wrap_v};
   half.texels.reserve(std::size_t(half.width) * half.height * 4);
   // The two texels about the centre of the smaller one, even where a size is odd.
@@ -25,7 +24,7 @@ Texture halve(const Texture& full, bool has_holes) {
       for (const int column : pair_under(x, half.width, full.width)) {
         for (const int row : rows) {
           const std::uint8_t* texel = &full.texels[(std::size_t(row) * full.width + column) * 4];
-          total += glm::vec4(linear[texel[0]], linear[texel[1]], linear[texel[2]], 1) *
+          total += glm::vec4(linear_of_byte[texel[0]], linear_of_byte[texel[1]], linear_of_byte[texel[2]], 1) *
                    (has_holes ? float(texel[3]) + 1e-3F : 255.F);
         }
       }

@@ -60,7 +60,7 @@ void prepare(const Shader& shader, const ScreenTriangle& seen, Face& face) {
   face.polygon = triangle.polygons[seen.side];
   const Material& material = scene.material_of(face.polygon);
   const bool is_radiance = shader.options.quantity == Quantity::radiance;
-  const bool textured = material.reflectance_texture != no_index || material.emission_texture != no_index;
+  const bool textured = material.is_textured();
   face.emits = shows_front(triangle, seen.side) && material.emits();
   face.varies = is_radiance && (textured || !scene.corner_colours.empty());
   glm::mat3 light = corner_irradiance(mesh, seen.triangle, seen.side, shader.options.flat);

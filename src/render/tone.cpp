@@ -1,9 +1,10 @@
 #include "render/tone.h"
 
 #include <array>
-#include <glm/gtc/color_space.hpp>
 
 #include "core/parallel.h"
+#include "core/quantile.h"
+#include "scene/colour.h"
 
 namespace lambent {
 namespace {
@@ -16,7 +17,7 @@ const SrgbTable& srgb_table() {
   static const SrgbTable table = [] {
     SrgbTable levels{};
     for (int k = 0; k <= srgb_steps; ++k)
-      levels[k] = std::uint8_t(std::lround(255 * glm::convertLinearToSRGB(Rgb(float(k) / srgb_steps)).x));
+      levels[k] = std::uint8_t(std::lround(255 * srgb_of_linear(float(k) / srgb_steps)));
     return levels;
   }();
   return table;
@@ -29,18 +30,21 @@ Srgb look_up(const SrgbTable& table, Rgb linear) {
 
 }  // namespace
 
+std::vector<float> lit_luminances(std::span<const Rgb> pixels) {
+  std::vector<float> levels;
+  for (const Rgb& pixel : pixels)
+    if (const float level = luminance(pixel); level > 0 && level < infinity) levels.push_back(level);
+  return levels;
+}
+
 float automatic_exposure(std::span<const Rgb> radiance) {
   // Clamping to these percentiles keeps lamps, windows and deep corners from swaying the mean.
-  constexpr double dark_share = 0.3, bright_share = 0.9;
+  constexpr float dark_share = 0.3F, bright_share = 0.9F;
   // In a picture that is mostly dark, the lit part is the subject, and must not burn out.
   constexpr float most_for_bright = 1.0F;
-  std::vector<float> levels;
-  for (const Rgb& pixel : radiance)
-    if (const float level = luminance(pixel); level > 0 && level < infinity) levels.push_back(level);
+  const std::vector<float> levels = lit_luminances(radiance);
   if (levels.empty()) return 1;
-  std::ranges::sort(levels);
-  const auto percentile = [&](double share) { return levels[std::size_t(share * double(levels.size()))]; };
-  const float dark = percentile(dark_share), bright = percentile(bright_share);
+  const float dark = quantile(levels, dark_share, 1), bright = quantile(levels, bright_share, 1);
   double logs = 0;
   for (const float level : levels) logs += std::log(std::clamp(level, dark, bright));
   return std::min(middle_grey / float(std::exp(logs / double(levels.size()))), most_for_bright / bright);
@@ -56,6 +60,6 @@ Bitmap tone_map(const LinearImage& radiance, float exposure) {
 }
 
 Srgb to_srgb(Rgb linear) { return look_up(srgb_table(), linear); }
-Rgb from_srgb(Srgb colour) { return glm::convertSRGBToLinear(Rgb(colour) / 255.F); }
+Rgb from_srgb(Srgb colour) { return {linear_of_byte[colour.r], linear_of_byte[colour.g], linear_of_byte[colour.b]}; }
 
 }  // namespace lambent

@@ -23,6 +23,9 @@ inline Rgb tone_curve(Rgb exposed) {
   return mix(Rgb(shown), exposed * (shown / peak), colourful);
 }
 
+/// The luminances of the pixels that are not black.
+std::vector<float> lit_luminances(std::span<const Rgb> pixels);
+
 /// The factor on radiance that shows these pixels well. Black pixels do not count, nor do small lamps.
 float automatic_exposure(std::span<const Rgb> radiance);
 

@@ -2,6 +2,12 @@
 
 namespace lambent {
 
+const std::array<float, 256> linear_of_byte = [] {
+  std::array<float, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) table[byte] = linear_of_srgb(float(byte) / 255);
+  return table;
+}();
+
 Rgb colour_of_kelvin(double kelvin) {
   // The Planckian locus in CIE 1960 (u, v), by Krystek's rational fit (1985), good from 1000 to 15000 K.
   const double t = kelvin;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/vec.h"
 
 namespace lambent {
@@ -13,6 +15,9 @@ inline float linear_of_srgb(float encoded) {
 inline float srgb_of_linear(float linear) {
   return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
 }
+
+/// `linear_of_srgb` for each value of a byte.
+extern const std::array<float, 256> linear_of_byte;
 
 /// A black body's colour, at a luminance of 1.
 Rgb colour_of_kelvin(double kelvin);

@@ -59,10 +59,6 @@ Vec2 projected_uv(Vec3 point, Vec3 normal) {
   return {side * (axis == 0 ? -point.z : point.x), -point.y};
 }
 
-bool is_textured(const Material& material) {
-  return material.reflectance_texture != no_index || material.emission_texture != no_index;
-}
-
 struct Cursor {
   Index polygon = 0, corner = 0;
 };
@@ -89,7 +85,7 @@ void store_faces(const Draft& draft, const FaceRange& range, const CleanFaces& c
         scene.corner_normals[at.corner] = to_world * normal;
       }
       if (!scene.corner_colours.empty()) scene.corner_colours[at.corner] = shape.colour_at(*source);
-      if (is_textured(finish.material)) {
+      if (finish.material.is_textured()) {
         const Vec2* uv = shape.uv_at(*source);
         scene.corner_uvs[at.corner] =
             finish.uv_transform * Vec3(uv != nullptr ? *uv : projected_uv(scene.positions[vertex], face.normal), 1);
@@ -132,7 +128,7 @@ std::vector<float> build_polygons(const Draft& draft, Scene& scene) {
                 scene.polygons.resize(total.polygon);
                 scene.corner_positions.resize(total.corner);
               });
-  if (std::ranges::any_of(scene.materials, is_textured)) scene.corner_uvs.resize(total.corner);
+  if (std::ranges::any_of(scene.materials, &Material::is_textured)) scene.corner_uvs.resize(total.corner);
   if (std::ranges::any_of(draft.instances, [](const Instance& instance) { return !instance.shape->colours.empty(); }))
     scene.corner_colours.resize(total.corner);
   parallel_for(ranges.size(), 1, [&](std::size_t k) {

@@ -11,8 +11,7 @@ Camera framing_camera(const Scene& scene) {
   constexpr float margin = 1.12F;
   Camera camera{.name = "overview", .fov_degrees = 35};
   aim(camera, {-0.45, -0.4, -1}, {0, 1, 0});
-  Box bounds;
-  for (const Vec3 position : scene.positions) bounds.add(position);
+  const Box bounds = box_around(scene.positions);
   if (bounds.empty()) return camera;
 
   const Projection view(camera, scene.width, scene.height);

@@ -23,6 +23,7 @@ struct Material {
   float alpha_cutoff = 0;  // Above 0, there is a hole where the reflectance texture's alpha is below this.
 
   bool is_glass() const { return max_component(transmittance) > 0; }
+  bool is_textured() const { return reflectance_texture != no_index || emission_texture != no_index; }
   bool emits() const { return max_component(emission) > 0 && !is_glass(); }
 };
 

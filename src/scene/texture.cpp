@@ -1,17 +1,9 @@
 #include "scene/texture.h"
 
-#include <array>
-
 #include "scene/colour.h"
 
 namespace lambent {
 namespace {
-
-const std::array<float, 256> linear_of_byte = [] {
-  std::array<float, 256> table{};
-  for (int byte = 0; byte < 256; ++byte) table[byte] = linear_of_srgb(float(byte) / 255);
-  return table;
-}();
 
 /// The two texels about a coordinate, and the second one's weight.
 struct Taps {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "write/median.h"
+#include "core/quantile.h"
 
 namespace lambent {
 namespace {

@@ -51,8 +51,7 @@ std::size_t GlbFile::add_attribute(std::span<const Vec2> values) {
 }
 
 std::size_t GlbFile::add_positions(std::span<const Vec3> positions) {
-  Box box;
-  for (const Vec3 position : positions) box.add(position);
+  const Box box = box_around(positions);
   const std::size_t accessor = add_attribute(positions);
   root["accessors"][accessor]["min"] = {box.low.x, box.low.y, box.low.z};
   root["accessors"][accessor]["max"] = {box.high.x, box.high.y, box.high.z};

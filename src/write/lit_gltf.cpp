@@ -56,10 +56,10 @@ class GltfWriter {
       : scene_(scene),
         presentation_(presentation),
         exposure_(presentation.exposures[0]),
+        bounds_(box_around(scene.positions)),
         file_({{"asset", {{"version", "2.0"}, {"generator", "Lambent"}, {"extras", {{"exposure", exposure_}}}}},
                {"extensionsUsed", json::array({unlit_extension})}}) {
     for (const Camera& camera : presentation.cameras) bounds_.add(camera.position);
-    for (const Vec3 position : scene.positions) bounds_.add(position);
   }
 
   void add_objects(const std::vector<BakedPart>& parts) {

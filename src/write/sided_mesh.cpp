@@ -55,7 +55,7 @@ class Separator {
   Shading shading_at(Index polygon, Index position, Index light) const {
     const Material& material = scene_.material_of(polygon);
     Shading shading{lit_.irradiance[light], material.reflectance};
-    const bool textured = material.reflectance_texture != no_index || material.emission_texture != no_index;
+    const bool textured = material.is_textured();
     if (!textured && scene_.corner_colours.empty()) return shading;
     const CornerBlend blend = blend_at(scene_, polygon, mesh_.positions[position]);
     if (textured) shading.uv = blend.of(scene_.corner_uvs);

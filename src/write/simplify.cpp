@@ -7,9 +7,9 @@
 #include "core/buckets.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/quantile.h"
 #include "render/tone.h"
 #include "write/collapse.h"
-#include "write/median.h"
 
 namespace lambent {
 namespace {
