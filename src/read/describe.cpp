@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "read/text.h"
+#include "read/wording.h"
 #include "scene/edges.h"
 #include "scene/surface.h"
 

@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "read/parts.h"
+#include "read/wording.h"
 #include "scene/daylight.h"
 #include "scene/framing.h"
 

@@ -3,6 +3,7 @@
 
 #include "read/gltf.h"
 #include "read/model.h"
+#include "read/wording.h"
 
 namespace lambent {
 

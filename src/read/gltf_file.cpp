@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "read/model.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

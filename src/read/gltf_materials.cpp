@@ -2,6 +2,7 @@
 
 #include "read/gltf.h"
 #include "read/model.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

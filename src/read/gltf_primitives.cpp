@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "read/gltf.h"
 #include "read/model.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

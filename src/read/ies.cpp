@@ -2,6 +2,7 @@
 
 #include "read/model.h"
 #include "read/photometry.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

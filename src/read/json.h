@@ -111,7 +111,4 @@ class Node {
   std::string_view missing_key_;
 };
 
-/// Replaces bytes that are not UTF-8 with U+FFFD.
-std::string valid_utf8(const std::string& text);
-
 }  // namespace lambent

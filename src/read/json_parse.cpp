@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "read/json.h"
+#include "read/wording.h"
 #include "scene/limits.h"
 
 namespace lambent {
@@ -118,12 +119,6 @@ Document::Document(Text text) : text_(std::move(text)) {
                fmt::format("JSON is limited to {} MB. Keep the geometry in a .glb, .ply or .obj file.",
                            limits::scene_bytes >> 20));
   TreeBuilder(text_, root_).run();
-}
-
-std::string valid_utf8(const std::string& text) {
-  const std::string mended = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  const Document document(Text(mended, {}));
-  return document.root().text();
 }
 
 }  // namespace lambent

@@ -8,6 +8,7 @@
 #include "core/parallel.h"
 #include "read/images.h"
 #include "read/text.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

@@ -34,8 +34,4 @@ void decode_vertex_colours(std::vector<Rgb>& colours) {
   });
 }
 
-std::string over_limit(std::size_t limit, std::string_view things) {
-  return fmt::format("this makes more than {} {}, which is the limit. Use fewer.", limit, things);
-}
-
 }  // namespace lambent

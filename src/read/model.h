@@ -37,7 +37,4 @@ inline Vec3 usable(Vec3d value) { return in_bounds(value) ? value : Vec3d(0); }
 /// OBJ and PLY hold sRGB colours, from 0 to 1 or, if any is well above 1, to 255. This makes them linear.
 void decode_vertex_colours(std::vector<Rgb>& colours);
 
-/// The message for a count that is too high.
-std::string over_limit(std::size_t limit, std::string_view things);
-
 }  // namespace lambent

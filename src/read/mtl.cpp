@@ -4,6 +4,7 @@
 
 #include "read/model.h"
 #include "read/statements.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "read/wording.h"
 #include "scene/framing.h"
 
 namespace lambent {

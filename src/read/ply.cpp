@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "read/model.h"
 #include "read/ply_header.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "read/wording.h"
+
 namespace lambent {
 namespace {
 

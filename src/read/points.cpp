@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "read/wording.h"
 #include "scene/limits.h"
 
 namespace lambent {

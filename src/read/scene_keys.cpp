@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "read/wording.h"
 #include "scene/colour.h"
 
 namespace lambent {

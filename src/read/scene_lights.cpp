@@ -3,6 +3,7 @@
 #include "read/images.h"
 #include "read/photometry.h"
 #include "read/scene_keys.h"
+#include "read/wording.h"
 #include "scene/daylight.h"
 
 namespace lambent {

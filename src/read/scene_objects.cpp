@@ -2,6 +2,7 @@
 
 #include "read/parts.h"
 #include "read/scene_keys.h"
+#include "read/wording.h"
 
 namespace lambent {
 namespace {

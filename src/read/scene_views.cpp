@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "read/scene_keys.h"
+#include "read/wording.h"
 #include "scene/framing.h"
 
 namespace lambent {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -48,14 +47,5 @@ std::optional<Number> parse_number(std::string_view word) {
   if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(value)) return std::nullopt;
   return value;
 }
-
-/// Valid UTF-8 with no control characters, so that a name from a file is safe in a terminal and in JSON.
-std::string printable(std::string_view text);
-/// Printable, shortened and in quotation marks.
-std::string in_quotes(std::string_view text);
-/// "1 sun", "2 suns".
-std::string counted(std::size_t count, std::string_view noun);
-/// "Did you mean ...?" if a choice is close, then the choices under the title `what`.
-std::string suggestion(std::string_view given, std::span<const std::string_view> choices, std::string_view what);
 
 }  // namespace lambent

@@ -1,0 +1,69 @@
+#include "read/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <vector>
+
+#include "read/text.h"
+
+namespace lambent {
+namespace {
+
+constexpr std::size_t longest_quote = 80;
+constexpr std::size_t most_choices = 30;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k <= b.size(); ++k) {
+      const std::size_t best = std::min({row[k] + 1, row[k - 1] + 1, diagonal + (letter == b[k - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[k], best);
+    }
+  }
+  return row.back();
+}
+
+/// Replaces bytes that are not UTF-8 with U+FFFD.
+std::string valid_utf8(const std::string& text) {
+  using nlohmann::json;
+  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](char c) { return is_space(c) || c == '\x7f'; }, ' ');
+  return std::ranges::all_of(result, [](char c) { return (c & 0x80) == 0; }) ? result : valid_utf8(result);
+}
+
+std::string in_quotes(std::string_view text) {
+  return fmt::format("\"{}{}\"", printable(text.substr(0, longest_quote)), text.size() > longest_quote ? "..." : "");
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string suggestion(std::string_view given, std::span<const std::string_view> choices, std::string_view what) {
+  if (choices.empty()) return fmt::format("There are no {}.", what);
+  const auto plain = [](std::string_view text) { return lower_case(text.substr(0, longest_quote)); };
+  const auto distance = [&](std::string_view choice) { return edit_distance(plain(given), plain(choice)); };
+  const std::string_view nearest = std::ranges::min(choices, {}, distance);
+  const bool close = 2 * distance(nearest) <= std::max(plain(given).size(), plain(nearest).size());
+  return printable(fmt::format("{}The {} are: {}{}.", close ? fmt::format("Did you mean {}? ", in_quotes(nearest)) : "",
+                               what, fmt::join(choices.first(std::min(choices.size(), most_choices)), ", "),
+                               choices.size() > most_choices ? " and more" : ""));
+}
+
+std::string over_limit(std::size_t limit, std::string_view things) {
+  return fmt::format("this makes more than {} {}, which is the limit. Use fewer.", limit, things);
+}
+
+}  // namespace lambent
