@@ -1,68 +1,31 @@
-#include <fmt/format.h>
-
-#include "read/model.h"
+#include "read/number_reader.h"
 #include "read/photometry.h"
 #include "read/wording.h"
+#include "scene/transform.h"
 
 namespace lambent {
 namespace {
 
-constexpr int resampled_rows = 361,
-              resampled_planes = 180;  // Half a degree by two: finer than floodlights are measured.
+/// Half a degree by two: finer than floodlights are measured.
+constexpr int resampled_rows = 361, resampled_planes = 180;
 
-/// The numbers after the TILT line, between spaces or commas.
-class Numbers {
- public:
-  Numbers(const Text& text, std::string_view rest) : text_(text), rest_(rest) {}
-
-  double next(std::string_view what) {
-    const auto separates = [](char c) { return is_space(c) || c == ','; };
-    const auto* begin = std::ranges::find_if_not(rest_, separates);
-    last_ = {begin, std::find_if(begin, rest_.end(), separates)};
-    rest_ = {last_.end(), rest_.end()};
-    return text_.number(last_, what);
-  }
-  double within(double low, double high, std::string_view what) {
-    const double value = next(what);
-    if (value < low || value > high)
-      fail(fmt::format("{} is {}, outside {:g} to {:g}. The file is damaged.", what, value, low, high));
-    return value;
-  }
-  std::size_t count(std::size_t low, std::size_t high, std::string_view what) {
-    const double value = within(double(low), double(high), what);
-    if (value != std::floor(value))
-      fail(fmt::format("{} is {}, not a whole number. The file is damaged.", what, value));
-    return std::size_t(value);
-  }
-  std::vector<float> angles(std::size_t size, double low, double high, std::string_view what) {
-    std::vector<float> result;
-    while (result.size() < size) {
-      const auto angle = float(within(low, high, what));
-      if (!result.empty() && angle <= result.back())
-        fail(fmt::format("{} is not above the one before. Check the counts of angles.", what));
-      result.push_back(angle);
-    }
-    return result;
-  }
-  void expect_end() {
-    if (const std::string_view word = take_word(rest_); parse_number<double>(word))
-      text_.fail(word.data(), "there are more intensities than the counts of angles call for. Check those counts.");
-  }
-  [[noreturn]] void fail(std::string_view message) const { text_.fail(last_.data(), message); }
-
- private:
-  const Text& text_;
-  std::string_view rest_, last_;
-};
+/// NumberReader stand between spaces or commas.
+std::string_view take_field(std::string_view& rest) {
+  const auto separates = [](char c) { return is_space(c) || c == ','; };
+  const auto* begin = std::ranges::find_if_not(rest, separates);
+  const auto* end = std::find_if(begin, rest.end(), separates);
+  rest = {end, rest.end()};
+  return {begin, end};
+}
 
 /// Moves past the header and the tilt table, whose factors are 1 for a luminaire mounted as it was measured.
-Numbers skip_header(const Text& text) {
+NumberReader skip_header(const Text& text) {
   std::string_view rest = text.view();
   while (!rest.empty()) {
     std::string line = lower_case(take_line(rest));
     std::erase_if(line, is_space);
     if (!line.starts_with("tilt=")) continue;
-    Numbers numbers(text, rest);
+    NumberReader numbers(text, rest, take_field, "Check the counts of angles, and that no number is lost.");
     if (line == "tilt=include") {
       numbers.next("the lamp's geometry");
       for (std::size_t k = 2 * numbers.count(0, limits::photometry_values, "the count of tilt angles"); k > 0; --k)
@@ -99,7 +62,7 @@ Photometry resample(const Photometry& source, bool type_a) {
 }  // namespace
 
 Photometry parse_ies(const Text& text) {
-  Numbers numbers = skip_header(text);
+  NumberReader numbers = skip_header(text);
   numbers.next("the count of lamps");
   numbers.next("the lumens of a lamp");  // The intensities are in candela whether this is -1, for absolute, or not.
   double factor = numbers.within(0, limits::light, "the candela multiplier");
@@ -116,11 +79,12 @@ Photometry parse_ies(const Text& text) {
   numbers.next("the input watts");
 
   const bool type_c = type == 1;
-  Photometry table{numbers.angles(rows, type_c ? 0 : -180, 180, "a vertical angle"),
-                   numbers.angles(planes, -360, 360, "a horizontal angle")};
+  Photometry table{numbers.rising_angles(rows, type_c ? 0 : -180, 180, "a vertical angle"),
+                   numbers.rising_angles(planes, -360, 360, "a horizontal angle")};
   while (table.candela.size() < rows * planes)
     table.candela.push_back(float(std::clamp(factor * numbers.next("an intensity"), 0.0, limits::light)));
-  numbers.expect_end();
+  if (numbers.takes_a_number())
+    numbers.fail("there are more intensities than the counts of angles call for. Check those counts.");
   if (!type_c) return all_around(text, resample(table, type == 3), false, false);
   const float first = table.horizontal_degrees.front();
   const float last = table.horizontal_degrees.back();

@@ -61,5 +61,11 @@ TEST(Eulumdat, HalfFromC270ReadsAlikeHoweverItWasSaved) {
   }
 }
 
+TEST(Eulumdat, RefusesACountThatIsNotWhole) {
+  const std::string text = "maker\n1\n0\n22,5\n";
+  EXPECT_THAT(refusal([&] { parse_eulumdat(Text(text, "a.ldt")); }),
+              HasSubstr("a.ldt:4: the count of C planes is 22.5, not a whole number"));
+}
+
 }  // namespace
 }  // namespace lambent
