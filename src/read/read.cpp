@@ -86,6 +86,7 @@ Scene parse_scene(std::string_view json_text, const Path& name) {
     read_lights(root["lights"], space, library, draft);
     auto model_cameras = read_objects(root, space, library, draft);
     if (draft.cameras.empty()) draft.cameras = std::move(model_cameras);
+    read_grids(root["grids"], space, draft.scene);
   }
   Scene scene = build(std::move(draft), std::move(library));
   if (!has_light(scene))

@@ -41,11 +41,18 @@ class Materials {
   std::map<std::string_view, Index> named_;
 };
 
+/// What a shape is read with.
+struct ShapeContext {
+  Space space;
+  std::size_t triangle_budget;
+  Library& library;
+};
+
 struct ShapeType {
   std::string_view name;
   Names keys;  // Beside those of every object.
-  /// May make at most `budget` triangles. The transform takes the shape to where its own keys put it.
-  std::pair<Shape, Transform> (*read)(const Node& object, const Space& space, std::size_t budget);
+  /// The transform takes the shape to where its own keys put it.
+  std::pair<Shape, Transform> (*read)(const Node& object, const ShapeContext& context);
 };
 
 /// Every type of object but `mesh` and `group`.
@@ -53,6 +60,10 @@ std::span<const ShapeType> shape_types();
 
 /// Adds the objects and their models' lights, and returns their models' cameras.
 std::vector<Placed<Camera>> read_objects(const Node& root, const Space& space, Library& library, Draft& draft);
+/// The names of the objects that grids lie over. A part of a model or a group becomes an object if it has one of them.
+std::set<std::string> measured_names(const Node& grids);
+/// The scene must have its objects.
+void read_grids(const Node& grids, const Space& space, Scene& scene);
 void read_lights(const Node& lights, const Space& space, Library& library, Draft& draft);
 /// Reads `cameras`, `path` and `image`.
 void read_views(const Node& root, const Space& space, Draft& draft);

@@ -80,8 +80,8 @@ class PartReader {
 
   void read_shape(const Node& object, const ShapeType& type, Part& part) {
     allow_object_keys(object, type.keys);
-    auto [shape, transform] =
-        type.read(object, space_, limits::triangles - std::min(limits::triangles, triangles_made_));
+    const std::size_t budget = limits::triangles - std::min(limits::triangles, triangles_made_);
+    auto [shape, transform] = type.read(object, {space_, budget, library_});
     triangles_made_ += shape.triangle_count();
     part.model = std::make_shared<Model>(model_of(std::move(shape)));
     part.transform = transform;
@@ -156,38 +156,15 @@ class PartReader {
   int open_groups_ = 0;
 };
 
-void read_grids(const Node& grids, const Space& space, Scene& scene) {
-  constexpr double default_spacing = 0.5;
-  if (grids.size() == 0) return;
-  Names names;
-  for (const Object& object : scene.objects) names.emplace_back(object.name);
-  for (const Node& grid : grids.items()) {
-    const auto object = Index(grid["object"].choice(names, "objects"));
-    if (std::ranges::count(names, names[object]) > 1)
-      grid["object"].fail(
-          fmt::format("several objects are named {}. Rename the one that is meant.", in_quotes(names[object])));
-    scene.grids.push_back(
-        {printable(grid["name"].text_or(grid["object"].text())), object,
-         float(grid["height"].number_or(0, 0, limits::coordinate) * space.metres),
-         float(grid["spacing"] ? grid["spacing"].number(1e-6, limits::coordinate) * space.metres : default_spacing)});
-  }
-}
-
 }  // namespace
 
 std::vector<Placed<Camera>> read_objects(const Node& root, const Space& space, Library& library, Draft& draft) {
-  std::set<std::string> measured;
-  for (const Node& grid : root["grids"].items()) {
-    grid.allow_keys({"name", "object", "height", "spacing"});
-    measured.insert(grid["object"].text());
-  }
-  measured.erase("");
+  std::set<std::string> measured = measured_names(root["grids"]);
   Bulk bulk;
   const std::vector<Part> parts = PartReader(root, space, library).read_list(root["objects"].sized(0), bulk);
   for (const Part& part : parts) measured.erase(part.name);
   Layout layout(library, draft, std::move(measured));
   for (const Part& part : parts) layout.add(part, space.to_world());
-  read_grids(root["grids"], space, draft.scene);
   return std::move(layout.model_cameras);
 }
 

@@ -14,8 +14,8 @@ constexpr std::size_t default_segments = 48;  // An outline then departs from it
 constexpr std::size_t most_segments = 4096;
 constexpr double lathe_crease_degrees = 35;  // Profiles are written by hand, with few points to a curve.
 
-void check_budget(const Node& cause, double triangles, std::size_t budget) {
-  if (triangles > double(budget)) cause.fail(over_limit(limits::triangles, "triangles"));
+void check_budget(const Node& cause, double triangles, const ShapeContext& context) {
+  if (triangles > double(context.triangle_budget)) cause.fail(over_limit(limits::triangles, "triangles"));
 }
 
 int read_segments(const Node& object) { return int(object["segments"].integer_or(default_segments, 3, most_segments)); }
@@ -51,7 +51,7 @@ Shape read_faces(const Node& object) {
   return shape;
 }
 
-PlacedShape read_polygons(const Node& object, const Space& /*space*/, std::size_t /*budget*/) {
+PlacedShape read_polygons(const Node& object, const ShapeContext& /*context*/) {
   Shape shape = read_faces(object);
   const auto for_each_vertex = [&](const Node& list, const auto& use) {
     if (list)
@@ -63,17 +63,17 @@ PlacedShape read_polygons(const Node& object, const Space& /*space*/, std::size_
   return {std::move(shape), Transform(1)};
 }
 
-PlacedShape read_box(const Node& object, const Space& /*space*/, std::size_t /*budget*/) {
+PlacedShape read_box(const Node& object, const ShapeContext& /*context*/) {
   const Vec3d low = object["min"].vector();
   const Vec3d high = object["max"].vector();
   return {make_box(min(low, high), max(low, high)), Transform(1)};
 }
 
-PlacedShape read_sphere(const Node& object, const Space& space, std::size_t budget) {
+PlacedShape read_sphere(const Node& object, const ShapeContext& context) {
   const int segments = read_segments(object);
   const auto rings = int(object["rings"].integer_or((segments + 1) / 2, 2, most_segments));
-  check_budget(object, 2.0 * segments * rings, budget);
-  return {make_sphere(object["radius"].positive(), segments, rings), read_pose(object, space)};
+  check_budget(object, 2.0 * segments * rings, context);
+  return {make_sphere(object["radius"].positive(), segments, rings), read_pose(object, context.space)};
 }
 
 PlacedShape read_tube(const Node& object, double end_radius) {
@@ -87,70 +87,77 @@ PlacedShape read_tube(const Node& object, double end_radius) {
   return {make_lathe(used, read_segments(object), 0), translation(from) * y_toward(axis / height)};
 }
 
-PlacedShape read_cylinder(const Node& object, const Space& /*space*/, std::size_t /*budget*/) {
+PlacedShape read_cylinder(const Node& object, const ShapeContext& /*context*/) {
   return read_tube(object, object["radius"].positive());
 }
 
-PlacedShape read_cone(const Node& object, const Space& /*space*/, std::size_t /*budget*/) {
+PlacedShape read_cone(const Node& object, const ShapeContext& /*context*/) {
   return read_tube(object, object["end_radius"].number_or(0, 0));
 }
 
-PlacedShape read_lathe(const Node& object, const Space& space, std::size_t budget) {
+PlacedShape read_lathe(const Node& object, const ShapeContext& context) {
   std::vector<Vec2d> profile;
   for (const Node& point : object["profile"].sized(2).items()) {
     profile.push_back(read_pair(point));
     if (profile.back().x < 0) point.fail("a profile's point is [radius, height], and a radius cannot be negative.");
   }
-  check_budget(object["profile"], 2.0 * read_segments(object) * double(profile.size()), budget);
+  check_budget(object["profile"], 2.0 * read_segments(object) * double(profile.size()), context);
   return {make_lathe(profile, read_segments(object), object["crease_angle"].number_or(lathe_crease_degrees, 0, 180)),
-          read_pose(object, space)};
+          read_pose(object, context.space)};
 }
 
-PlacedShape read_rectangle(const Node& object, const Space& space, std::size_t /*budget*/) {
-  return {make_rectangle(read_size(object["size"])), read_pose(object, space)};
+PlacedShape read_rectangle(const Node& object, const ShapeContext& context) {
+  return {make_rectangle(read_size(object["size"])), read_pose(object, context.space)};
 }
 
-PlacedShape read_disc(const Node& object, const Space& space, std::size_t /*budget*/) {
+PlacedShape read_disc(const Node& object, const ShapeContext& context) {
   const std::array<Vec2d, 2> profile{{{object["radius"].positive(), 0}, {0, 0}}};
-  return {make_lathe(profile, read_segments(object), 0), read_pose(object, space)};
+  return {make_lathe(profile, read_segments(object), 0), read_pose(object, context.space)};
 }
 
-PlacedShape read_heightfield(const Node& object, const Space& space, std::size_t budget) {
+PlacedShape read_heightfield(const Node& object, const ShapeContext& context) {
   const Node rows = object["heights"].sized(2);
   const std::size_t columns = rows.item(0).sized(2).size();
-  check_budget(rows, 2.0 * double(rows.size()) * double(columns), budget);
+  check_budget(rows, 2.0 * double(rows.size()) * double(columns), context);
   std::vector<double> heights;
   for (const Node& row : rows.items())
     for (const Node& height : row.sized(columns, columns).items()) heights.push_back(height.number());
-  return {make_heightfield(heights, Index(columns), read_size(object["size"])), read_pose(object, space)};
+  return {make_heightfield(heights, Index(columns), read_size(object["size"])), read_pose(object, context.space)};
 }
 
-PlacedShape read_mountain(const Node& object, const Space& space, std::size_t budget) {
+/// All of a model's faces as one shape.
+Shape read_bare_faces(const Path& file, const Transform& transform, const Library& library) {
+  Library own(library.scene_file());  // The model's materials, and the notes about them, are not wanted.
+  Shape shape;
+  for (const Instance& instance : read_model(file, own).instances) {
+    const auto first = Index(shape.positions.size());
+    for (const Vec3d position : instance.shape->positions)
+      shape.positions.push_back(transform_point(transform * instance.transform, position));
+    for (std::size_t face = 0; face < instance.shape->face_count(); ++face) {
+      for (const Index vertex : instance.shape->face(face)) shape.corner_positions.push_back(first + vertex);
+      shape.end_face();
+    }
+  }
+  return shape;
+}
+
+PlacedShape read_mountain(const Node& object, const ShapeContext& context) {
   constexpr std::size_t most_levels = 12;
   MountainSettings settings;
   settings.levels = int(object["levels"].integer_or(settings.levels, 0, most_levels));
   settings.roughness = object["roughness"].number_or(settings.roughness, 0, 10);
   settings.seed = object["seed"].integer_or(settings.seed, 0, std::size_t(1) << 53);
+  const Transform upright = context.space.upright();
   Shape base = make_pyramid();
   if (object["vertices"] || object["faces"]) {
     if (object["file"]) object["file"].fail("the base is given twice. Remove \"file\", or \"vertices\" and \"faces\".");
     base = read_faces(object);
-    for (Vec3d& position : base.positions) position = transform_point(transpose(space.upright()), position);
+    for (Vec3d& position : base.positions) position = transform_point(transpose(upright), position);
   } else if (const Node file = object["file"]) {
-    Library unused(file.file());
-    base = {};
-    for (const Instance& instance : read_model(file_named_by(file), unused).instances) {
-      const auto first = Index(base.positions.size());
-      for (const Vec3d position : instance.shape->positions)
-        base.positions.push_back(transform_point(transpose(space.upright()) * instance.transform, position));
-      for (std::size_t face = 0; face < instance.shape->face_count(); ++face) {
-        for (const Index vertex : instance.shape->face(face)) base.corner_positions.push_back(first + vertex);
-        base.end_face();
-      }
-    }
+    base = read_bare_faces(file_named_by(file), transpose(upright), context.library);
   }
-  check_budget(object["levels"], std::ldexp(double(base.triangle_count()), 2 * settings.levels), budget);
-  return {make_mountain(base, settings), space.upright()};
+  check_budget(object["levels"], std::ldexp(double(base.triangle_count()), 2 * settings.levels), context);
+  return {make_mountain(base, settings), upright};
 }
 
 }  // namespace
