@@ -1,6 +1,9 @@
 #include "lambent/export.h"
 
+#include "api/checks.h"
+#include "api/exposure.h"
 #include "api/inside.h"
+#include "api/views.h"
 #include "write/lit_gltf.h"
 #include "write/mesh_file.h"
 #include "write/walkthrough.h"
@@ -9,7 +12,8 @@ namespace lambent::api {
 namespace {
 
 void write_mesh(const std::filesystem::path& file, const lambent::Scene& scene, const OutputMesh& mesh) {
-  (require_extension(file, {".obj", ".ply"}) == ".obj" ? write_obj : write_ply)(file, scene, mesh);
+  if (require_extension(file, {".obj", ".ply"}) == ".obj") return write_obj(file, scene, mesh);
+  write_ply(file, scene, mesh);
 }
 
 void export_coloured_mesh(const lambent::Solution& solution, const std::filesystem::path& file,
@@ -19,21 +23,20 @@ void export_coloured_mesh(const lambent::Solution& solution, const std::filesyst
   write_mesh(file, scene, colour_mesh(solution, exposure));
 }
 
-bool is_presentation(const std::string& extension) { return extension == ".html" || extension == ".glb"; }
-
-void export_presentation(const lambent::Solution& solution, const std::filesystem::path& file, bool walkthrough,
-                         const ExportSettings& settings) {
+/// Meters the exposure for only the first camera, unless `meter_all`.
+Presentation presentation_of(const lambent::Solution& solution, const std::filesystem::path& file,
+                             const ExportSettings& settings, bool meter_all) {
   const lambent::Scene& scene = *solution.scene;
-  Presentation presentation{settings.title.empty() ? file.stem().string() : settings.title,
-                            cameras_of(scene),
-                            {},
-                            float(scene.width) / float(scene.height),
-                            settings.triangles};
+  Presentation presentation{.title = settings.title.empty() ? file.stem().string() : settings.title,
+                            .cameras = cameras_of(scene),
+                            .aspect = float(scene.width) / float(scene.height),
+                            .triangles = settings.triangles};
   const Renderer renderer(solution);
-  for (const lambent::Camera& camera :
-       std::span(presentation.cameras).first(walkthrough ? presentation.cameras.size() : 1))
+  for (const lambent::Camera& camera : presentation.cameras) {
     presentation.exposures.push_back(exposure_factor(settings.exposure, renderer, scene, {&camera, 1}));
-  (walkthrough ? write_walkthrough : write_lit_gltf)(file, solution, presentation);
+    if (!meter_all) break;
+  }
+  return presentation;
 }
 
 }  // namespace
@@ -41,17 +44,19 @@ void export_presentation(const lambent::Solution& solution, const std::filesyste
 std::vector<std::string> export_extensions() { return {".html", ".glb", ".ply", ".obj"}; }
 
 void ExportSettings::check(const std::filesystem::path& file) const {
-  require(is_presentation(require_extension(file, export_extensions())) || !triangles,
+  const std::string extension = require_extension(file, export_extensions());
+  require(!triangles || extension == ".html" || extension == ".glb",
           "only .html and .glb files can be simplified; leave out the number of triangles");
 }
 
 void export_mesh(const Solution& solution, const std::filesystem::path& file, const ExportSettings& settings) {
   settings.check(file);
   const std::string extension = require_extension(file, export_extensions());
+  const lambent::Solution& inside = Inside::of(solution);
   with_threads(settings.threads, [&] {
-    if (is_presentation(extension))
-      return export_presentation(Inside::of(solution), file, extension == ".html", settings);
-    export_coloured_mesh(Inside::of(solution), file, settings);
+    if (extension == ".html") return write_walkthrough(file, inside, presentation_of(inside, file, settings, true));
+    if (extension == ".glb") return write_lit_gltf(file, inside, presentation_of(inside, file, settings, false));
+    export_coloured_mesh(inside, file, settings);
   });
 }
 

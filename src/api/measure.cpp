@@ -1,5 +1,6 @@
 #include "lambent/measure.h"
 
+#include "api/checks.h"
 #include "api/inside.h"
 #include "read/files.h"
 #include "read/points.h"

@@ -1,5 +1,7 @@
 #include "lambent/passes.h"
 
+#include "api/checks.h"
+#include "api/exposure.h"
 #include "api/inside.h"
 #include "refine/solve.h"
 #include "render/tone.h"

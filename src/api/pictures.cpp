@@ -1,4 +1,7 @@
+#include "api/checks.h"
+#include "api/exposure.h"
 #include "api/inside.h"
+#include "api/views.h"
 #include "image/codec.h"
 #include "render/false_colour.h"
 #include "render/tone.h"
@@ -29,11 +32,11 @@ class Darkroom {
         renderer_(solution),
         options_{scene_.width, scene_.height, settings.flat,
                  settings.show == Show::illuminance ? Quantity::irradiance : Quantity::radiance},
-        metering_(place(settings.metering, scene_)) {}
+        metering_(in_scene(settings.metering, scene_)) {}
 
   void develop(const Shot& shot, Picture& picture) {
     const bool linear = require_picture_extension(shot.file) == ".exr";
-    const lambent::Camera camera = place({shot.camera}, scene_).front();
+    const lambent::Camera camera = in_scene({shot.camera}, scene_).front();
     if (settings_.metering.empty()) meter_with(camera);
     picture.file = shot.file;
     renderer_.render(camera, options_, picture.linear);
@@ -85,7 +88,7 @@ Image render(const Solution& solution, const Camera& camera, int width, int heig
   require_image_size(width, height);
   const lambent::Solution& inside = Inside::of(solution);
   const LinearImage image = on_threads(threads, [&] {
-    return Renderer(inside).render(place({camera}, *inside.scene).front(), {width, height});
+    return Renderer(inside).render(in_scene({camera}, *inside.scene).front(), {width, height});
   });
   Image result{width, height};
   result.rgb.reserve(3 * image.pixels.size());

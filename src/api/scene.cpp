@@ -1,4 +1,6 @@
+#include "api/checks.h"
 #include "api/inside.h"
+#include "api/views.h"
 #include "read/describe.h"
 #include "read/files.h"
 #include "read/read.h"
@@ -7,15 +9,6 @@
 
 namespace lambent::api {
 namespace {
-
-std::vector<Camera> in_world(const std::vector<lambent::Camera>& cameras, Vec3d origin) {
-  const auto vector = [](Vec3d v) { return Vector{v.x, v.y, v.z}; };
-  std::vector<Camera> moved;
-  moved.reserve(cameras.size());
-  for (const auto& [name, position, forward, up, fov] : cameras)
-    moved.push_back({name, vector(origin + Vec3d(position)), vector(forward), vector(up), fov});
-  return moved;
-}
 
 bool same_file(const Path& a, const Path& b) {
   std::error_code missing;

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
-#include "api/inside.h"
+#include "api/checks.h"
+#include "lambent/pictures.h"
+#include "read/text.h"
 
 namespace lambent::api {
 namespace {
@@ -20,11 +23,6 @@ std::string safe_name(std::string name) {
       name, [&](unsigned char c) { return c < ' ' || reserved.find(char(c)) != std::string_view::npos; }, '_');
   if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';
   return name.empty() ? "camera" : name;
-}
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
 }
 
 std::string fill(const std::string& pattern, const std::string& name) {
@@ -52,8 +50,11 @@ std::vector<Shot> plan_shots(const std::vector<Camera>& cameras, const std::file
   for (const Camera& camera : cameras) {
     const std::string base = safe_name(camera.name);
     std::string name = base;
-    if (int& use = uses[lower_case(base)]; ++use > 1)
-      while (!claimed.insert(lower_case(name = fmt::format("{}-{}", base, use))).second) ++use;
+    int& use = uses[lower_case(base)];
+    while (++use > 1) {
+      name = fmt::format("{}-{}", base, use);
+      if (claimed.insert(lower_case(name)).second) break;
+    }
     shots.push_back({camera, fill(pattern, name)});
   }
   return shots;

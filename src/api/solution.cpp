@@ -1,4 +1,6 @@
+#include "api/checks.h"
 #include "api/inside.h"
+#include "api/views.h"
 #include "read/files.h"
 #include "refine/solve.h"
 #include "write/atomic_file.h"
