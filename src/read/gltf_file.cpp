@@ -30,7 +30,10 @@ std::string decode_data_uri(const Node& uri) {
     if (c == '=' || is_space(c)) continue;
     if (digits[std::uint8_t(c)] < 0) uri.fail("the embedded data is not valid base64. Export the file again.");
     bits = bits << 6 | unsigned(digits[std::uint8_t(c)]);
-    if ((count += 6) >= 8) bytes.push_back(char(bits >> (count -= 8)));
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    bytes.push_back(char(bits >> count));
   }
   return bytes;
 }

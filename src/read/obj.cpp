@@ -44,8 +44,11 @@ std::vector<Chunk> split_into_chunks(std::string_view text) {
   std::vector<Chunk> chunks;
   while (!text.empty()) {
     std::size_t end = text.find('\n', chunk_bytes);
-    for (std::size_t from = 0; end != std::string_view::npos && trimmed(text.substr(from, end - from)).ends_with('\\');)
-      end = text.find('\n', (from = end) + 1);
+    std::size_t checked = 0;  // A chunk cannot end on a line that a backslash continues.
+    while (end != std::string_view::npos && trimmed(text.substr(checked, end - checked)).ends_with('\\')) {
+      checked = end;
+      end = text.find('\n', end + 1);
+    }
     chunks.push_back({text.substr(0, end)});
     text.remove_prefix(chunks.back().text.size());
   }

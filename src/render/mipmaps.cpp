@@ -58,7 +58,10 @@ Rgb Mipmaps::mean(Index texture, Vec2 uv, Vec2 across, Vec2 down) {
   constexpr float widest = 1 << 16;
   const Vec2 size(scene_.textures[texture].width, scene_.textures[texture].height);
   Vec2 sides = Vec2(length(across * size), length(down * size)) / tap_spacing;
-  if (!(sides.x + sides.y < widest)) across = down = Vec2(0), sides = Vec2(widest);
+  if (!(sides.x + sides.y < widest)) {  // Seen edge on, so the whole texture's mean will do.
+    across = down = Vec2(0);
+    sides = Vec2(widest);
+  }
   const float reach = std::max(std::min(sides.x, sides.y), 2 * std::max(sides.x, sides.y) / most_taps);
   const int level = reach < 2 ? 0 : std::ilogb(reach);
   const Texture& image = level_of(texture, level);

@@ -111,12 +111,15 @@ void prepare(const Shader& shader, const ScreenTriangle& seen, Face& face) {
 
 void Shader::shade(const Tile& tile, LinearImage& image) const {
   // Most triangles that were drawn in a crowded tile are hidden by the end.
-  std::vector<Index> face_of(tile.triangles.size());
+  std::vector<Index> face_of(tile.triangles.size());  // First 1 for each that shows, and then its place in `faces`.
   for (const Fragment& fragment : tile.fragments)
     if (fragment.seen != no_index) face_of[fragment.seen] = 1;
   const auto faces = std::make_unique_for_overwrite<Face[]>(std::ranges::count(face_of, 1));
-  for (Index seen = 0, face = 0; seen < face_of.size(); ++seen)
-    if (face_of[seen] != 0) prepare(*this, tile.triangles[seen], faces[face_of[seen] = face++]);
+  for (Index seen = 0, face = 0; seen < face_of.size(); ++seen) {
+    if (face_of[seen] == 0) continue;
+    prepare(*this, tile.triangles[seen], faces[face]);
+    face_of[seen] = face++;
+  }
 
   const Rgb* tint = options.quantity == Quantity::radiance && !tile.tints.empty() ? tile.tints.data() : nullptr;
   Float4 sums[tile_size][tile_size] = {};

@@ -124,8 +124,9 @@ class GltfWriter {
   json add_textures(const UnlitLook& look) {
     json additions = json::object();
     if (look.original == no_index) return additions;
-    std::size_t shown = file_.add_texture(scene_.textures[look.original]);
-    if (look.adapted) additions["extras"]["originalTexture"] = std::exchange(shown, file_.add_texture(*look.adapted));
+    const std::size_t original = file_.add_texture(scene_.textures[look.original]);
+    const std::size_t shown = look.adapted ? file_.add_texture(*look.adapted) : original;
+    if (look.adapted) additions["extras"]["originalTexture"] = original;
     additions["pbrMetallicRoughness"]["baseColorTexture"]["index"] = shown;
     return additions;
   }

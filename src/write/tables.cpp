@@ -90,7 +90,11 @@ std::vector<std::string> column_names(const Scene& scene) {
   for (const Object& object : scene.objects) {
     const std::string base = object.name.empty() ? fmt::format("object {}", names.size() + 1) : object.name;
     std::string name = base;
-    while (++uses[base] > 1 && !uses.try_emplace(name = fmt::format("{} ({})", base, uses[base]), 1).second) continue;
+    int& use = uses[base];
+    while (++use > 1) {
+      name = fmt::format("{} ({})", base, use);
+      if (uses.try_emplace(name, 1).second) break;
+    }
     names.push_back(name);
   }
   return names;

@@ -9,6 +9,7 @@ namespace lambent {
 
 std::string texture_file(const Texture& texture) {
   if (!texture.file_bytes.empty()) return texture.file_bytes;
+  // With libpng, an export need not wait for OpenImageIO to load.
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = png_uint_32(texture.width),
                   .height = png_uint_32(texture.height),

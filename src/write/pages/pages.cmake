@@ -1,10 +1,4 @@
-# Builds the pages into lambent_write, with the libraries that pack their data and lit glTF.
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
-find_package(ZLIB REQUIRED)
-target_link_libraries(lambent_write PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
-
+# Builds the pages into lambent_write.
 file(GLOB page_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*/* ${PROJECT_SOURCE_DIR}/shaders/*)
 foreach(page walkthrough report)
   add_custom_command(
