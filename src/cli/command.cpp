@@ -30,7 +30,8 @@ Option flag(std::string names, bool& target, std::string help) {
   return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
 }
 
-Option output(std::filesystem::path& target, std::string help, const std::vector<std::string>& extensions) {
+Option file_option(std::string names, std::filesystem::path& target, std::string help,
+                   const std::vector<std::string>& extensions) {
   const auto take = [&target, extensions](const std::string& text) {
     target = text;
     const auto matches = [&](const std::string& one) {
@@ -39,7 +40,13 @@ Option output(std::filesystem::path& target, std::string help, const std::vector
     if (!extensions.empty() && std::ranges::none_of(extensions, matches))
       throw std::invalid_argument(fmt::format("end the name with {}", fmt::join(extensions, " or ")));
   };
-  return {"-o,--output", "PATH", std::move(help), take, true};
+  return {std::move(names), "PATH", std::move(help), take};
+}
+
+Option output(std::filesystem::path& target, std::string help, const std::vector<std::string>& extensions) {
+  Option option = file_option("-o,--output", target, std::move(help), extensions);
+  option.required = true;
+  return option;
 }
 
 double number_in(const std::string& text, double low, double high) { return parse(text, low, high, "a number"); }

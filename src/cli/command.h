@@ -8,13 +8,16 @@
 
 namespace lambent::cli {
 
+/// A value as it stands on the command line.
+using Text = const std::string&;
+
 /// One argument of a command. Only main.cpp sees the parser, which is slow to compile.
 struct Option {
   std::string names;  ///< "-o,--output", or a bare word for an argument that goes by position: "[WORD]" if optional.
   std::string value;  ///< What the help calls its value; empty for a flag.
   std::string help;
   /// Called with each value given. It throws `std::invalid_argument` to say what the value should have been.
-  std::function<void(const std::string&)> take;
+  std::function<void(Text)> take;
   bool required = false;
   std::string group = "Options";
 };
@@ -38,7 +41,10 @@ class Command {
 Options operator+(Options first, const Options& second);
 
 Option flag(std::string names, bool& target, std::string help);
-/// The required `-o`. With `extensions`, the file must have one of them.
+/// A file to write. With `extensions`, it must have one of them.
+Option file_option(std::string names, std::filesystem::path& target, std::string help,
+                   const std::vector<std::string>& extensions);
+/// The same as the required `-o`.
 Option output(std::filesystem::path& target, std::string help, const std::vector<std::string>& extensions = {});
 
 double number_in(const std::string& text, double low, double high);

@@ -6,11 +6,10 @@
 namespace lambent::cli {
 
 Options ExportJob::options() {
-  Options own = job.camera_options();
-  own[0].help = "The camera to start from and to meter the exposure by; the first by default";
-  own.push_back({"--triangles", "N", "Simplify a .glb or .html file to at most this many",
-                 [this](const std::string& text) { settings_.triangles = integer_in(text, 1, INT_MAX); }});
-  return own + job.view_options() + exposure_options(settings_.exposure) + job.input_options() + job.solve_options();
+  const Options own{{"--triangles", "N", "Simplify a .glb or .html file to at most this many",
+                     [this](Text text) { settings_.triangles = integer_in(text, 1, INT_MAX); }}};
+  return job.camera_options("The camera to start from and to meter the exposure by; the first by default") + own +
+         job.view_options() + exposure_options(settings_.exposure) + job.input_options() + job.solve_options();
 }
 
 void ExportJob::write(const std::filesystem::path& file) {

@@ -22,7 +22,10 @@ void Job::load() {
 
 api::Scene Job::scene() const { return saved_ ? saved_->scene() : scene_; }
 
-void Job::set_views(const api::Views& views) { saved_ ? saved_->set_views(views) : scene_.set_views(views); }
+void Job::set_views(const api::Views& views) {
+  if (saved_) return saved_->set_views(views);
+  scene_.set_views(views);
+}
 
 std::vector<api::Camera> Job::chosen_cameras() const {
   api::Views all = views();
@@ -58,11 +61,7 @@ api::Solution Job::run_solve(Coverage coverage, const std::function<api::Solutio
   SolveSettings now = settings;
   now.coverage = coverage;
   if (now.seconds) now.seconds = std::max(0.0, *now.seconds - seconds_since(start_));
-  api::Solution solved = [&] {
-    ProgressBar bar(quiet);
-    now.progress = [&bar](const Progress& progress) { return bar.show(progress); };
-    return solve(now);
-  }();
+  api::Solution solved = watched(now, solve);
   report(solved);
   return solved;
 }

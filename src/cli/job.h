@@ -13,7 +13,7 @@ class Job {
   /// --cameras and --size.
   Options view_options();
   /// --camera.
-  Options camera_options();
+  Options camera_options(const std::string& help = "A camera, or 'all'; the first by default. Repeat it for several");
   /// --error, --time and the rest of `SolveSettings`, and --stats.
   Options solve_options();
   /// Only those that shape the initial mesh.
@@ -34,6 +34,15 @@ class Job {
 
   /// Call it before solving. It fails if the file cannot be written or is part of the input.
   void check_output(const std::filesystem::path& file) const;
+
+  /// What `work` returns, given `own` settings with the threads and a progress bar filled in.
+  template <class Settings, class Work>
+  auto watched(Settings own, const Work& work) const {
+    ProgressBar bar(quiet);
+    own.threads = settings.threads;
+    own.progress = [&bar](const Progress& progress) { return bar.show(progress); };
+    return work(own);
+  }
 
   /// Runs `solve` under a progress bar, then prints the summary and writes --stats.
   api::Solution run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) const;

@@ -5,15 +5,14 @@
 namespace lambent::cli {
 namespace {
 
-using Text = const std::string&;
-
 /// Megabytes, unless a unit follows.
 std::size_t bytes_in(Text text) {
   const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
   const std::string unit = end < text.size() ? text.substr(end) : "M";
-  constexpr int spellings = 4;
-  const int power = choice_of(unit, {"M", "MB", "MiB", "m", "G", "GB", "GiB", "g"}) / spellings;
-  return std::size_t(std::ldexp(number_in(text.substr(0, end), 0.001, 1e9), 20 + 10 * power));
+  const bool mega = unit == "M" || unit == "MB" || unit == "MiB" || unit == "m";
+  const bool giga = unit == "G" || unit == "GB" || unit == "GiB" || unit == "g";
+  if (!mega && !giga) throw std::invalid_argument("give a size in M or G, such as 800M or 4G");
+  return std::size_t(std::ldexp(number_in(text.substr(0, end), 0.001, 1e9), giga ? 30 : 20));
 }
 
 Options in_group(const std::string& group, Options options) {
@@ -41,9 +40,8 @@ Options Job::view_options() {
           {"--size", "WxH", "The image size in pixels", take_size}};
 }
 
-Options Job::camera_options() {
-  return {{"--camera", "NAME", "A camera, or 'all'; the first by default. Repeat it for several",
-           [this](Text text) { camera_names_.push_back(text); }}};
+Options Job::camera_options(const std::string& help) {
+  return {{"--camera", "NAME", help, [this](Text text) { camera_names_.push_back(text); }}};
 }
 
 Options Job::mesh_options() {

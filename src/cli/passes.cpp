@@ -51,7 +51,6 @@ class Passes : public Command {
   }
 
   Options options() override {
-    using Text = const std::string&;
     const Options own{
         {"--compare", "NAME=VALUE,...", "Also solve with these solving options changed. Repeat it for several",
          [this](Text text) {

@@ -27,7 +27,6 @@ class Render : public Command {
   }
 
   Options options() override {
-    using Text = const std::string&;
     const Options own{{"--frames", "A:B", "Frames A to B of the camera path, counted from 0, or one frame, or 'all'",
                        [this](Text text) { take_frames(text); }},
                       flag("--wireframe", pictures_.wireframe, "Outline patches in orange and elements in blue"),
@@ -90,7 +89,11 @@ class Render : public Command {
     std::size_t made = 0;
     {
       ProgressBar bar(job_.quiet);
-      pictures_.progress = [&](const Progress& progress) { return bar.show(progress) && ++made > 0; };
+      pictures_.progress = [&](const Progress& progress) {
+        const bool go_on = bar.show(progress);
+        if (go_on) ++made;
+        return go_on;
+      };
       api::write_pictures(solution, shots, pictures_);
     }
     if (made < shots.size()) throw Error(fmt::format("stopped after {} of {} pictures", made, shots.size()));

@@ -35,9 +35,8 @@ class View : public Command {
   }
 
   Options options() override {
-    Option page = output(page_, "Keep the page here, and not in ~/.cache/lambent", {".html"});
-    page.required = false;
-    return Options{page} + export_.options();
+    return Options{file_option("-o,--output", page_, "Keep the page here, and not in ~/.cache/lambent", {".html"})} +
+           export_.options();
   }
 
   void run() override {
