@@ -47,6 +47,9 @@ Solution write_passes(const Scene& scene, const std::vector<Method>& methods, co
   require(!Inside::of(scene)->cameras.empty(), "a report needs a camera");
   require(settings.reference_samples >= 1, "the reference needs at least one sample");
   for (const Method& method : methods) require_valid(method.settings);
+  for (const std::filesystem::path& source : scene.source_files())
+    for (const auto& picture : PassesReport::places_of(source.filename(), folder, methods.size()))
+      check_output(picture, {source});
   return Inside::wrap(on_threads(methods[0].settings.threads, [&] {
     PassesReport report(folder, settings.title, view_of(*Inside::of(scene), settings));
     lambent::Solution first = solve_into(report, scene, methods[0]);

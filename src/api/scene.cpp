@@ -10,15 +10,10 @@
 namespace lambent::api {
 namespace {
 
-bool same_file(const Path& a, const Path& b) {
-  std::error_code missing;
-  return std::filesystem::equivalent(a, b, missing);
-}
-
-/// Whether any string in a scene file leads to `file`.
+/// Whether any string in a scene file leads to `file`. The scene need not have been read, as one that gives only its
+/// cameras is not.
 bool names(const Path& scene_file, const Path& file) {
-  std::error_code missing;
-  if (extension_of(scene_file) != ".json" || !std::filesystem::exists(file, missing)) return false;
+  if (extension_of(scene_file) != ".json") return false;
   const std::string text = read_file(scene_file), ending = file.filename().string() + '"';
   for (auto at = text.find(ending); at != std::string::npos; at = text.find(ending, at + 1)) {
     const std::size_t start = text.rfind('"', at) + 1;
@@ -61,13 +56,14 @@ Camera Scene::overview(int width, int height) const {
   return in_world({framing_camera(shape)}, data_->origin).front();
 }
 
+std::vector<Path> Scene::source_files() const { return {data_->source_files.begin(), data_->source_files.end()}; }
 const std::vector<std::string>& Scene::notes() const { return data_->notes; }
 std::string Scene::describe() const { return lambent::describe(*data_); }
 
 void check_output(const Path& output, const std::vector<Path>& inputs) {
-  for (const Path& input : inputs)
-    if (same_file(input, output) || names(input, output))
-      throw Error(output.string() + ": this file is part of the input; choose another name for the output");
+  const auto would_lose = [&](const Path& input) { return same_file(input, output) || names(input, output); };
+  if (std::error_code missing; std::filesystem::exists(output, missing) && std::ranges::any_of(inputs, would_lose))
+    throw Error(output.string() + ": this file is part of the input; choose another name for the output");
   check_writable(output);
 }
 

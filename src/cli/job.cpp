@@ -13,7 +13,7 @@ void Job::load() {
     scene_ = api::Scene::load(input, settings.threads);
     for (const std::string& note : scene_.notes()) say("note: " + note);
   }
-  if (!stats_file_.empty()) api::check_output(stats_file_, {input, cameras_file_});
+  if (!stats_file_.empty()) api::check_output(stats_file_, with_sources({input, cameras_file_}));
   if (cameras_file_.empty() && !size_) return;
   api::Views wanted = cameras_file_.empty() ? views() : scene().views_from(cameras_file_);
   if (size_) std::tie(wanted.width, wanted.height) = std::pair((*size_)[0], (*size_)[1]);
@@ -50,11 +50,16 @@ std::vector<api::Camera> Job::chosen_cameras() const {
   return chosen;
 }
 
-void Job::check_output(const std::filesystem::path& file) const {
+void Job::check_output(const std::filesystem::path& file, const std::filesystem::path& other_input) const {
   if (file.lexically_normal() == stats_file_.lexically_normal())
     throw std::invalid_argument(file.string() + ": --stats needs a file of its own");
   // Only `solve` writes solutions, and it may improve one in place.
-  api::check_output(file, {saved_ ? "" : input, cameras_file_});
+  api::check_output(file, with_sources({saved_ ? "" : input, cameras_file_, other_input}));
+}
+
+std::vector<std::filesystem::path> Job::with_sources(std::vector<std::filesystem::path> files) const {
+  std::ranges::move(scene().source_files(), std::back_inserter(files));
+  return files;
 }
 
 api::Solution Job::run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) const {

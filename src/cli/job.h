@@ -33,7 +33,7 @@ class Job {
   std::vector<api::Camera> chosen_cameras() const;
 
   /// Call it before solving. It fails if the file cannot be written or is part of the input.
-  void check_output(const std::filesystem::path& file) const;
+  void check_output(const std::filesystem::path& file, const std::filesystem::path& other_input = {}) const;
 
   /// What `work` returns, given `own` settings with the threads and a progress bar filled in.
   template <class Settings, class Work>
@@ -57,6 +57,7 @@ class Job {
   bool quiet = false;
 
  private:
+  std::vector<std::filesystem::path> with_sources(std::vector<std::filesystem::path> files) const;
   void report(const api::Solution& solution) const;
 
   std::filesystem::path cameras_file_, stats_file_;

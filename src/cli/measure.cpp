@@ -35,7 +35,7 @@ class Measure : public Command {
       throw std::invalid_argument("--values needs a file of its own");
     job_.load();
     for (const auto& file : {job_.table_file(), plan_file_, values_file_})
-      if (!file.empty()) api::check_output(file, {job_.input, points_file_});
+      if (!file.empty()) job_.check_output(file, points_file_);
     const auto& saved = job_.saved();
     const api::Subject subject = saved ? api::Subject(*saved) : job_.scene();
     if (!points_file_.empty()) {

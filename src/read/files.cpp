@@ -59,6 +59,13 @@ std::string read_file(const Path& file, std::size_t most_bytes) {
 
 std::string extension_of(const Path& file) { return lower_case(file.extension().string()); }
 
+bool same_file(const Path& a, const Path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
+}
+
+std::string bare_name(const std::string& reference) { return reference.substr(reference.find_last_of("/\\") + 1); }
+
 std::optional<Path> find_file(const Path& folder, std::string reference) {
   constexpr std::size_t longest_path = 4096;
   if (reference.size() > longest_path || reference.find('\0') != std::string::npos) return std::nullopt;
@@ -75,7 +82,7 @@ std::optional<Path> find_file(const Path& folder, std::string reference) {
 std::optional<Path> find_model_file(const Path& model, const Path& scene, const std::string& reference) {
   const Path folder = real_path(model.parent_path());
   std::vector<Path> allowed{folder, real_path(scene.parent_path())};
-  const std::string name = reference.substr(reference.find_last_of("/\\") + 1);
+  const std::string name = bare_name(reference);
   std::vector<std::string> candidates{reference, name};
   for (const char* textures : texture_folders) {
     allowed.push_back(child_in_any_case(folder.parent_path(), textures));

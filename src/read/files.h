@@ -16,6 +16,12 @@ std::string read_file(const Path& file, std::size_t most_bytes = limits::file_by
 /// In lower case, with its dot.
 std::string extension_of(const Path& file);
 
+/// Whether both exist and are one file, by whatever links.
+bool same_file(const Path& a, const Path& b);
+
+/// A reference to a file without its folders, whichever slash parts them.
+std::string bare_name(const std::string& reference);
+
 /// Finds a file that another names, allowing for backslashes and for the letter case that other systems ignore.
 std::optional<Path> find_file(const Path& folder, std::string reference);
 

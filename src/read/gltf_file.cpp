@@ -78,7 +78,12 @@ std::vector<Index> Accessor::integers() const {
 }
 
 GltfFile::GltfFile(std::string_view bytes, const Path& file, Library& library)
-    : library_(library), chunks_(split(bytes, file)), document_(Text(chunks_.json, file)) {}
+    : library_(library), chunks_(split(bytes, file)), document_(Text(chunks_.json, file)) {
+  for (const char* list : {"buffers", "images"})
+    for (const Node& item : root()[list].items())
+      if (const Node uri = item["uri"]; uri.is_text() && !is_data_uri(uri.text()))
+        library.add_source_named_by(file, percent_decoded(uri.text()));
+}
 
 GltfFile::Chunks GltfFile::split(std::string_view bytes, const Path& file) {
   constexpr std::size_t file_header = 12, chunk_header = 8;
@@ -115,6 +120,7 @@ std::string GltfFile::read_buffer_file(const Node& buffer) const {
   if (extension != ".bin" && extension != ".glbin" && extension != ".glbuf")
     uri.fail(fmt::format("{} is not a buffer, whose name ends in .bin, .glbin or .glbuf. Export the model again.",
                          in_quotes(uri.text())));
+  library_.add_source(*file);
   std::size_t held = 0;
   for (const auto& entry : buffers_) held += entry.second.size();
   return read_file(*file, limits::file_bytes - std::min(held, limits::file_bytes));
@@ -194,7 +200,8 @@ std::optional<TextureSource> GltfFile::image(const Node& index) {
   if (!is_new) return known->second;
   const Node uri = image["uri"];
   if (uri && !is_data_uri(uri.text())) {
-    if (const auto file = library_.find(document_.file(), percent_decoded(uri.text()), "that texture is left out"))
+    if (const auto file =
+            library_.find_or_note(document_.file(), percent_decoded(uri.text()), "that texture is left out"))
       known->second = {file->string(), *file};
     return known->second;
   }

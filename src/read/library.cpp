@@ -40,8 +40,21 @@ void Library::note(const std::string& text) {
   notes_.push_back(notes_.size() < most_notes ? printable(text) : "Further notes are left out.");
 }
 
-std::optional<Path> Library::find(const Path& model, const std::string& reference, std::string_view consequence) {
+void Library::add_source_named_by(const Path& model, const std::string& reference) {
+  auto file = find_file(model.parent_path(), reference);
+  if (!file) file = find_file(model.parent_path(), bare_name(reference));
+  if (file) add_source(*file);
+}
+
+std::optional<Path> Library::find(const Path& model, const std::string& reference) {
   auto file = find_model_file(model, scene_file_, reference);
+  if (file) add_source(*file);
+  return file;
+}
+
+std::optional<Path> Library::find_or_note(const Path& model, const std::string& reference,
+                                          std::string_view consequence) {
+  auto file = find(model, reference);
   if (!file)
     note(fmt::format("{}: {} is not in the model's folder, so {}. Copy it there.", model.string(), in_quotes(reference),
                      consequence));
@@ -83,6 +96,7 @@ void Library::hand_over(Draft& draft) && {
   }
   draft.finishes = std::move(finishes_);
   draft.scene.notes = std::move(notes_);
+  draft.scene.source_files.assign(sources_.begin(), sources_.end());
 }
 
 }  // namespace lambent

@@ -17,7 +17,7 @@ struct TextureSource {
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
 };
 
-/// The materials, textures and notes that a scene and all of its models share while they are read.
+/// The materials, textures, notes and files that a scene and all of its models share while they are read.
 class Library {
  public:
   explicit Library(Path scene_file) : scene_file_(std::move(scene_file)) {}
@@ -31,10 +31,19 @@ class Library {
 
   /// Each note is kept once, and only the first few dozen are.
   void note(const std::string& text);
-  /// Finds a file that a model names, or notes that it is missing and what comes of that.
-  std::optional<Path> find(const Path& model, const std::string& reference, std::string_view consequence);
 
-  /// Gives the draft the finishes and the notes, and decodes the textures that its instances use.
+  /// Counts a file among the scene's sources, which no output may replace.
+  void add_source(const Path& file) { sources_.insert(file.string()); }
+  /// The same for a file that a model names, if it is there. It need not be read, as a normal map is not.
+  void add_source_named_by(const Path& model, const std::string& reference);
+  const std::set<std::string>& sources() const { return sources_; }
+
+  /// Finds a file that a model names, and counts it among the sources.
+  std::optional<Path> find(const Path& model, const std::string& reference);
+  /// The same, with a note if the file is missing that says what comes of that.
+  std::optional<Path> find_or_note(const Path& model, const std::string& reference, std::string_view consequence);
+
+  /// Gives the draft the finishes, notes and sources, and decodes the textures that its instances use.
   void hand_over(Draft& draft) &&;
 
  private:
@@ -43,6 +52,7 @@ class Library {
   std::vector<TextureSource> textures_;
   std::map<std::tuple<std::string, Path, Wrap, Wrap>, Index> texture_numbers_;
   std::vector<std::string> notes_;
+  std::set<std::string> sources_;
 };
 
 }  // namespace lambent

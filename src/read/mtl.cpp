@@ -17,6 +17,11 @@ Rgb parse_colour(const Text& text, Statements& words) {
   return words.more() ? Rgb{red, channel(), channel()} : Rgb(red);
 }
 
+bool is_map(std::string_view keyword) {
+  constexpr std::array unprefixed{"bump", "norm", "disp", "decal", "refl"};
+  return keyword.starts_with("map_") || std::ranges::count(unprefixed, keyword) > 0;
+}
+
 MtlMaterial::Map parse_map(Statements& words) {
   MtlMaterial::Map map;
   Vec2 scale(1);
@@ -62,7 +67,8 @@ Rgb transmittance_of(const MtlMaterial& source) {
 
 }  // namespace
 
-void parse_mtl(const Text& text, MtlMaterials& materials) {
+std::set<std::string> parse_mtl(const Text& text, MtlMaterials& materials) {
+  std::set<std::string> map_files;
   MtlMaterial nameless;
   MtlMaterial* material = &nameless;
   Statements words(text.view());
@@ -79,23 +85,25 @@ void parse_mtl(const Text& text, MtlMaterials& materials) {
     if (keyword == "d") material->opacity = share();
     if (keyword == "tr") material->transparency = share();
     if (keyword == "illum") material->illumination = parse_number<int>(words.word()).value_or(2);
-    if (keyword == "map_kd") material->diffuse_map = parse_map(words);
-    if (keyword == "map_ke") material->emission_map = parse_map(words);
-    if (keyword == "map_d") material->opacity_map = parse_map(words);
+    if (!is_map(keyword)) continue;
+    const MtlMaterial::Map map = parse_map(words);
+    map_files.insert(map.file);
+    if (keyword == "map_kd") material->diffuse_map = map;
+    if (keyword == "map_ke") material->emission_map = map;
+    if (keyword == "map_d") material->opacity_map = map;
   }
+  return map_files;
 }
 
 void MtlFiles::load_file(const Path& file) {
   if (!loaded_.insert(file).second) return;
   const std::string bytes = read_file(file, limits::scene_bytes);
-  parse_mtl(Text(bytes, file), materials_);
+  for (const std::string& map : parse_mtl(Text(bytes, file), materials_)) library_.add_source_named_by(file, map);
 }
 
 void MtlFiles::load(std::string_view names) {
   if (!requests_.emplace(names).second) return;
-  const auto find = [&](std::string_view name) {
-    return find_model_file(model_, library_.scene_file(), std::string(name));
-  };
+  const auto find = [&](std::string_view name) { return library_.find(model_, std::string(name)); };
   if (const auto file = find(names)) return load_file(*file);
   // A name ends at ".mtl", so that several names may each hold spaces.
   const char* begin = names.data();
@@ -104,7 +112,7 @@ void MtlFiles::load(std::string_view names) {
     const std::string name(trimmed({std::exchange(begin, names.data()), names.data()}));
     auto file = find(name);
     if (!file) file = find(model_.stem().string() + ".mtl");  // Both files were renamed.
-    if (!file) file = library_.find(model_, name, "its materials are grey");
+    if (!file) file = library_.find_or_note(model_, name, "its materials are grey");
     if (file) load_file(*file);
     lacks_a_file_ |= !file;
   }
@@ -125,8 +133,8 @@ Finish MtlFiles::convert(std::string_view name, const MtlMaterial& source) {
   Material& material = finish.material;
   const auto find = [&](const MtlMaterial::Map& map) -> Path {
     if (map.file.empty()) return {};
-    if (auto beside_mtl = find_model_file(source.file, library_.scene_file(), map.file)) return *beside_mtl;
-    return library_.find(model_, map.file, "that texture is left out").value_or(Path());
+    if (auto beside_mtl = library_.find(source.file, map.file)) return *beside_mtl;
+    return library_.find_or_note(model_, map.file, "that texture is left out").value_or(Path());
   };
   const auto add = [&](const MtlMaterial::Map& map, const Path& file, const Path& alpha_file) {
     finish.uv_transform = map.uv_transform;

@@ -22,7 +22,8 @@ struct MtlMaterial {
 
 using MtlMaterials = std::map<std::string, MtlMaterial, std::less<>>;
 
-void parse_mtl(const Text& text, MtlMaterials& materials);
+/// Returns the files that its maps name, including those of kinds that are not used.
+std::set<std::string> parse_mtl(const Text& text, MtlMaterials& materials);
 
 /// The materials of one OBJ file. Each enters the library when a face first uses it.
 class MtlFiles {

@@ -241,7 +241,7 @@ Model parse_ply(std::string_view bytes, const Path& file, Library& library) {
     text.fail(text.view().data(), "the file has no faces. If it is a point cloud, make a mesh from it first.");
   Finish finish = library.finish(Library::default_finish);
   if (!header.texture_file.empty())
-    if (const auto image = library.find(file, header.texture_file, "that texture is left out"))
+    if (const auto image = library.find_or_note(file, header.texture_file, "that texture is left out"))
       finish.material.reflectance_texture = library.add(TextureSource{image->string(), *image});
   if (!shape.colours.empty() || finish.material.reflectance_texture != no_index) finish.material.reflectance = Rgb(1);
   return model_of(std::move(shape), library.add(std::move(finish)), printable(file.stem().string()));

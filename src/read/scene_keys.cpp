@@ -21,11 +21,14 @@ Vec3d Space::world_point(const Node& point) const {
   return transform_point(to_world(), point.vector(-limits::coordinate / metres, limits::coordinate / metres));
 }
 
-Path file_named_by(const Node& name) {
+Path file_named_by(const Node& name, Library& library) {
   const Path folder = name.file().parent_path();
-  if (const auto file = find_file(folder, name.text())) return *file;
-  name.fail(fmt::format("there is no file \"{}\". Paths are relative to the scene file's folder.",
-                        printable((folder / name.text()).string())));
+  const auto file = find_file(folder, name.text());
+  if (!file)
+    name.fail(fmt::format("there is no file \"{}\". Paths are relative to the scene file's folder.",
+                          printable((folder / name.text()).string())));
+  library.add_source(*file);
+  return *file;
 }
 
 Rgb read_tint(const Node& owner) {

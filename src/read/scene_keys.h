@@ -22,8 +22,8 @@ struct Space {
   Vec3d world_point(const Node& point) const;
 };
 
-/// The file that a scene names, which must exist.
-Path file_named_by(const Node& name);
+/// The file that a scene names, which must exist. It becomes one of the library's sources.
+Path file_named_by(const Node& name, Library& library);
 
 /// The colour of `kelvin` at a luminance of 1, or white if there is no such key.
 Rgb read_tint(const Node& owner);

@@ -101,7 +101,7 @@ class LightReader {
 
   void luminaire(const Node& light) {
     allow(light, {"file", "position", "rotate", "lumens", "kelvin", "factor"});
-    const Path file = file_named_by(light["file"]);
+    const Path file = file_named_by(light["file"], library_);
     if (!photometries_.contains(file)) photometries_[file] = read_photometry(file);
     const Photometry& photometry = photometries_[file];
     constexpr std::size_t most_values = 64 * limits::photometry_values;
@@ -157,7 +157,7 @@ class LightReader {
     sky.model = SkyModel::map;
     sky.radiance = light["factor"] ? light["factor"].triple(0, limits::light) : Vec3d(1);
     sky.to_map = read_turn(light);
-    load_sky_map(file_named_by(light["file"]), sky);
+    load_sky_map(file_named_by(light["file"], library_), sky);
     std::ranges::copy(extract_suns(sky), std::back_inserter(draft_.scene.suns));
   }
 

@@ -24,7 +24,7 @@ Index Materials::define(const Node& definition, std::string_view name) {
   Finish finish{{.name = printable(name)}};
   Material& material = finish.material;
   const auto texture = [&](const Node& file) {
-    const Path path = file_named_by(file);
+    const Path path = file_named_by(file, library_);
     return library_.add(TextureSource{path.string(), path});
   };
   if (const Node file = definition["texture"]) {

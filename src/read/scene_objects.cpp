@@ -94,7 +94,7 @@ class PartReader {
 
   void read_mesh(const Node& object, Part& part) {
     allow_object_keys(object, {"file", "materials", "units", "up", "lights"});
-    const Path file = file_named_by(object["file"]);
+    const Path file = file_named_by(object["file"], library_);
     auto& [model, bulk] = models_[file];
     if (!model) {
       model = std::make_shared<Model>(read_model(file, library_));

@@ -126,10 +126,12 @@ PlacedShape read_heightfield(const Node& object, const ShapeContext& context) {
 }
 
 /// All of a model's faces as one shape.
-Shape read_bare_faces(const Path& file, const Transform& transform, const Library& library) {
+Shape read_bare_faces(const Path& file, const Transform& transform, Library& library) {
   Library own(library.scene_file());  // The model's materials, and the notes about them, are not wanted.
+  const Model model = read_model(file, own);
+  for (const std::string& source : own.sources()) library.add_source(source);
   Shape shape;
-  for (const Instance& instance : read_model(file, own).instances) {
+  for (const Instance& instance : model.instances) {
     const auto first = Index(shape.positions.size());
     for (const Vec3d position : instance.shape->positions)
       shape.positions.push_back(transform_point(transform * instance.transform, position));
@@ -154,7 +156,7 @@ PlacedShape read_mountain(const Node& object, const ShapeContext& context) {
     base = read_faces(object);
     for (Vec3d& position : base.positions) position = transform_point(transpose(upright), position);
   } else if (const Node file = object["file"]) {
-    base = read_bare_faces(file_named_by(file), transpose(upright), context.library);
+    base = read_bare_faces(file_named_by(file, context.library), transpose(upright), context.library);
   }
   check_budget(object["levels"], std::ldexp(double(base.triangle_count()), 2 * settings.levels), context);
   return {make_mountain(base, settings), upright};

@@ -45,7 +45,7 @@ struct Placed {
 
 /// A scene as it was described, in metres with y up, before anything is recentred or repaired.
 struct Draft {
-  Scene scene;  // All that needs no building: objects, textures, suns, sky, grids, image size and notes.
+  Scene scene;  // All that needs no building: objects, textures, suns, sky, grids, image size, notes and files.
   std::vector<Finish> finishes;
   std::vector<Instance> instances;
   std::vector<Placed<PointLight>> point_lights;

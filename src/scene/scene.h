@@ -70,7 +70,8 @@ struct Scene {
   std::vector<Camera> path;  // One for each frame of the camera path.
   std::vector<Grid> grids;
   int width = 1280, height = 720;
-  std::vector<std::string> notes;  // What was repaired or assumed, a line each, for the user.
+  std::vector<std::string> notes;         // What was repaired or assumed, a line each, for the user.
+  std::vector<std::string> source_files;  // Those that its file names, at any depth. A saved solution has none.
 
   std::span<const Index> vertices_of(const Polygon& polygon) const {
     return {corner_positions.data() + polygon.first_corner, polygon.corner_count};

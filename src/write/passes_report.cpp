@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "image/codec.h"
 #include "write/atomic_file.h"
@@ -16,6 +17,9 @@ using nlohmann::json;
 
 /// Later bounces add little, so only those that are powers of two get a picture.
 constexpr int bounces_all_pictured = 4;
+
+/// Inside the report's folder, for methods counted from 1.
+std::string folder_of_method(std::size_t method) { return method == 1 ? "" : fmt::format("method-{}/", method); }
 
 json figures_of(const SolveStats& stats) {
   return {{"patches", stats.patches},   {"elements", stats.elements},
@@ -84,7 +88,7 @@ void PassesReport::add_bounce(int bounces, const Solution& solution) {
 PassesReport::Stage PassesReport::add_stage(const Solution& solution, const std::string& heading,
                                             const std::string& file_stem) {
   StagePictures pictures = draw_stage(solution, view_);
-  const std::string stem = methods_.size() == 1 ? file_stem : fmt::format("method-{}/{}", methods_.size(), file_stem);
+  const std::string stem = folder_of_method(methods_.size()) + file_stem;
   write_file(folder_ / (stem + ".png"), pictures.shaded_png);
   write_file(folder_ / (stem + "-mesh.png"), pictures.wireframe_png);
   write_file(folder_ / (stem + "-error.png"), pictures.error_png);
@@ -107,6 +111,17 @@ PassesReport::Stage PassesReport::add_stage(const Solution& solution, const std:
 std::size_t PassesReport::add_block(std::string file) {
   blocks_.push_back(std::move(file));
   return blocks_.size() - 1;
+}
+
+std::vector<std::filesystem::path> PassesReport::places_of(const std::string& picture,
+                                                           const std::filesystem::path& folder, std::size_t methods) {
+  static const std::regex stage_picture(R"((polygons|pass-[0-9]+)(-mesh|-error)?\.png)");
+  if (picture == "contact-sheet.png") return {folder / picture};
+  std::vector<std::filesystem::path> places;
+  if (std::regex_match(picture, stage_picture))
+    for (std::size_t method = 1; method <= methods; ++method)
+      places.push_back(folder / (folder_of_method(method) + picture));
+  return places;
 }
 
 void PassesReport::finish() const {

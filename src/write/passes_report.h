@@ -23,6 +23,10 @@ class PassesReport {
   /// Writes passes.json, the contact sheet and the page. Each method needs a pass.
   void finish() const;
 
+  /// Where a report in `folder` on this many methods may put a picture of this name: nowhere, for most names.
+  static std::vector<std::filesystem::path> places_of(const std::string& picture, const std::filesystem::path& folder,
+                                                      std::size_t methods);
+
  private:
   struct Stage;
   struct Method;

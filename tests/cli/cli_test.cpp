@@ -112,6 +112,23 @@ TEST_F(Cli, UnusableInputOrOutputGives1BeforeAnySolve) {
   EXPECT_EQ(text_of(folder / "chair.obj"), model);
 }
 
+TEST_F(Cli, NoOutputReplacesAFileThatAModelNames) {
+  const std::string picture = encode_png(Bitmap(1, 1, Srgb(200)));
+  for (const char* name : {"wood.png", "bumps.png", "pass-3.png"}) folder.write(name, picture);
+  folder.write("chair.obj", "mtllib chair.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  folder.write("chair.mtl", "newmtl wood\nmap_Kd wood.png\nbump bumps.png\nmap_Ks pass-3.png\n");
+  folder.write("uses.json", R"({"objects": [{"type": "mesh", "file": "chair.obj"}]})");
+  std::filesystem::create_symlink("chair.mtl", folder / "table.csv");
+  const std::vector<std::string> before = folder.contents();
+  for (const char* arguments :
+       {"render chair.obj -o wood.png", "render uses.json -o bumps.png", "render chair.obj -o a.png --stats chair.mtl",
+        "viewfactors chair.obj -o table.csv", "measure uses.json -o table.csv", "passes chair.obj -o ."})
+    refuse(arguments, 1, "part of the input");
+  EXPECT_EQ(folder.contents(), before);
+  EXPECT_EQ(text_of(folder / "wood.png"), picture);
+  succeed("lambent passes chair.obj --size 8x8 --passes 0 -o report");
+}
+
 TEST_F(Cli, TheTimeLimitAndCtrlCStillWriteAPicture) {
   const std::string endless = "lambent render '" LAMBENT_SOURCE_DIR "/scenes/cornell.json' --size 64x64 --error 0.01 ";
   EXPECT_THAT(succeed(endless + "--time 0 -o timed.png").errors, HasSubstr("time ran out"));

@@ -46,7 +46,8 @@ void read(std::string_view bytes, const std::string& format) {
   if (format == "csv") return check(parse_points(Text(bytes, file)));
   if (format == "mtl") {
     MtlMaterials materials;
-    return parse_mtl(Text(bytes, file), materials);
+    parse_mtl(Text(bytes, file), materials);
+    return;
   }
   check(parse_model(bytes, file));
 }

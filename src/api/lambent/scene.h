@@ -53,6 +53,8 @@ class Scene {
   /// A camera that shows the whole scene in an image of this shape.
   Camera overview(int width, int height) const;
 
+  /// The files that the scene's or the model's file names, at any depth: models, materials, buffers and images.
+  std::vector<std::filesystem::path> source_files() const;
   /// What was repaired or assumed, a line each.
   const std::vector<std::string>& notes() const;
   /// What the scene holds and what is wrong with it, as text for a person.
@@ -64,7 +66,7 @@ class Scene {
 };
 
 /// Throws the `Error` that writing `output` would throw later, or one if that would replace one of `inputs` or a file
-/// that a scene file among them names.
+/// that a scene file among them names. Add `Scene::source_files` to them, to cover the files that models name too.
 void check_output(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs = {});
 
 }  // namespace lambent::api
