@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "read/csv.h"
 #include "read/wording.h"
 #include "scene/limits.h"
 
@@ -16,38 +17,6 @@ constexpr std::array<std::pair<std::string_view, double>, 5> units{
 constexpr int most_title_lines = 1000;
 
 using Cells = std::vector<std::string>;
-
-/// Removes a quoted cell from `rest`, which starts with its quotation mark. Nothing if that is never closed.
-std::optional<std::string> take_quoted(std::string_view& rest) {
-  std::string cell;
-  for (;; cell += '"') {
-    const std::size_t end = rest.find('"', 1);
-    if (end == std::string_view::npos) return std::nullopt;
-    cell += rest.substr(1, end - 1);
-    rest.remove_prefix(end + 1);
-    if (!rest.starts_with('"')) return cell;
-  }
-}
-
-/// Removes one row from `rest`, as RFC 4180 has it. Nothing if a quotation mark is never closed.
-std::optional<Cells> take_row(std::string_view& rest, char separator) {
-  Cells cells;
-  std::size_t filled = 0;
-  for (;; rest.remove_prefix(1)) {
-    while (rest.starts_with(' ')) rest.remove_prefix(1);
-    std::optional<std::string> cell = rest.starts_with('"') ? take_quoted(rest) : std::string();
-    if (!cell) return std::nullopt;
-    const auto* end = std::ranges::find_if(rest, [&](char c) { return c == separator || is_line_end(c); });
-    *cell += trimmed({rest.begin(), end});
-    rest = {end, rest.end()};
-    if (cells.size() <= most_point_columns) cells.push_back(*std::move(cell));
-    if (!cells.back().empty()) filled = cells.size();
-    if (!rest.starts_with(separator)) break;
-  }
-  take_line(rest);
-  cells.resize(filled);
-  return cells;
-}
 
 /// A heading such as "N_X" or "X [mm]".
 struct Heading {
@@ -118,8 +87,7 @@ class PointReader {
 
   void name_columns() {
     Cells& header = table_.header;
-    if (header.size() > most_point_columns)
-      fail(fmt::format("there are over {} columns. Remove some.", most_point_columns));
+    if (header.size() > most_columns) fail(fmt::format("there are over {} columns. Remove some.", most_columns));
     for (std::size_t k = 0; k < columns_.size(); ++k) {
       const auto is_it = [&](const std::string& cell) { return Heading(cell).name == column_names[k]; };
       if (std::ranges::count_if(header, is_it) > 1)

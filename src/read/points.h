@@ -8,7 +8,6 @@
 namespace lambent {
 
 constexpr std::size_t most_points_bytes = std::size_t(256) << 20;
-constexpr std::size_t most_point_columns = 1024;
 
 /// A table with the columns x, y, z, nx, ny and nz, among any others.
 struct PointTable {
