@@ -77,7 +77,7 @@ PointReport measure_points(const Subject& subject, const Path& points_file, cons
     const Vec3d p = to_world * row.position, n = to_world * row.normal;
     sensors.push_back({{p.x, p.y, p.z}, {n.x, n.y, n.z}});
   }
-  PointReport report{measure(subject, sensors, settings)};
+  PointReport report{.values = measure(subject, sensors, settings), .warnings = table.warnings};
   report.csv = with_illuminance(std::move(table), report.values);
   return report;
 }

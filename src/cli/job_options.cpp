@@ -27,7 +27,7 @@ Options Job::input_options() {
            [this](Text text) { input = text; }},
           {"--threads", "N", "All cores by default; the result is the same on any number",
            [this](Text text) { settings.threads = integer_in(text, 1, 1 << 16); }},
-          flag("-q,--quiet", quiet, "Print only errors")};
+          flag("-q,--quiet", quiet, "Print only errors and warnings")};
 }
 
 Options Job::view_options() {

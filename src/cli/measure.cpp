@@ -42,6 +42,7 @@ class Measure : public Command {
       const auto report =
           job_.watched(settings_, [&](const auto& now) { return api::measure_points(subject, points_file_, now); });
       job_.put_table(report.csv);
+      for (const std::string& warning : report.warnings) fmt::print(stderr, "warning: {}\n", warning);
       return sum_up(report.values);
     }
     const auto report = job_.watched(settings_, [&](const auto& now) { return api::measure_grids(subject, now); });

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "read/csv.h"
+#include "read/summary_rows.h"
 #include "read/wording.h"
 #include "scene/limits.h"
 
@@ -15,6 +16,7 @@ constexpr std::array<std::string_view, 6> column_names{"x", "y", "z", "nx", "ny"
 constexpr std::array<std::pair<std::string_view, double>, 5> units{
     {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}, {"in", 0.0254}}};
 constexpr int most_title_lines = 1000;
+constexpr std::size_t most_warnings = 20;
 
 using Cells = std::vector<std::string>;
 
@@ -36,6 +38,19 @@ std::vector<std::string_view> missing_from(const Cells& cells) {
   std::vector<std::string_view> missing(column_names.begin(), column_names.end());
   for (const std::string& cell : cells) std::erase(missing, Heading(cell).name);
   return missing;
+}
+
+/// With the minus sign and the decimal point that `parse_number` takes.
+std::string plainly_written(std::string number) {
+  if (constexpr std::string_view minus = "\u2212"; number.starts_with(minus)) number.replace(0, minus.size(), 1, '-');
+  std::ranges::replace(number, ',', '.');
+  return number;
+}
+
+/// The most by which a plainly written number may have been rounded.
+double rounding_of(std::string_view number) {
+  const std::size_t point = number.find('.');
+  return 0.5 * std::pow(0.1, point == std::string_view::npos ? 0 : number.size() - point - 1);
 }
 
 class PointReader {
@@ -108,17 +123,15 @@ class PointReader {
 
   /// Also rewrites the cell with a decimal point.
   double number_in(std::string& cell, std::string_view column) {
-    const std::string as_written = cell;
-    if (constexpr std::string_view minus = "\u2212"; cell.starts_with(minus)) cell.replace(0, minus.size(), "-");
-    const std::size_t comma = cell.find(',');
-    has_point_ |= cell.find('.') != std::string::npos;
-    if (comma != std::string::npos) cell[comma] = '.';
+    const std::string as_written = std::exchange(cell, plainly_written(cell));
+    const std::size_t comma = as_written.find(',');
+    has_point_ |= as_written.find('.') != std::string::npos;
     const std::optional<double> value = parse_number<double>(cell);
     if (!value || std::abs(*value) > 1000 * limits::coordinate)
       fail(fmt::format("{} must be a number such as 1.5 or 1,5 with no mark for thousands, not {}.", column,
                        in_quotes(as_written)));
     if (comma != std::string::npos) {
-      const bool could_group = separator_ == ',' && comma + 4 == cell.size() && std::abs(*value) >= 1;
+      const bool could_group = separator_ == ',' && comma + 4 == as_written.size() && std::abs(*value) >= 1;
       sure_comma_ |= !could_group;
       if (doubtful_comma_ == nullptr) doubtful_comma_ = row_start_;
     }
@@ -128,6 +141,41 @@ class PointReader {
     return *value;
   }
 
+  /// Whether the row has blanks among its six numbers, or they are that statistic of the points above.
+  bool sums_up(const Cells& cells, Statistic statistic) const {
+    PointNumbers numbers{}, rounding{};
+    for (std::size_t k = 0; k < numbers.size(); ++k) {
+      const std::string cell = plainly_written(cells[columns_[k]]);
+      const auto value = parse_number<double>(cell);
+      if (!value) return true;
+      numbers[k] = *value;
+      rounding[k] = rounding_of(cell);
+    }
+    return whole_.is_summed_up_by(statistic, numbers, rounding) ||
+           section_.is_summed_up_by(statistic, numbers, rounding);
+  }
+
+  /// Either answer could be wrong for a row with such a label, so both come with a warning.
+  bool is_summary(const Cells& cells) {
+    for (const std::string& label : cells) {
+      const auto statistic = statistic_named_by(label);
+      if (!statistic) continue;
+      const bool summary = sums_up(cells, *statistic);
+      warn(label, summary ? "sums up the rows above it, and is left out. If it is a point, rename it."
+                          : "is measured as a point. If it sums up other rows, remove it.");
+      section_ended_ |= summary;
+      return summary;
+    }
+    return false;
+  }
+
+  void warn(std::string_view label, std::string_view message) {
+    std::vector<std::string>& warnings = table_.warnings;
+    if (warnings.size() == most_warnings) warnings.emplace_back("further rows are labelled as totals or averages.");
+    if (warnings.size() < most_warnings)
+      warnings.push_back(fmt::format("{}: the row {} {}", text_.where(row_start_), in_quotes(label), message));
+  }
+
   void add_row(Cells cells) {
     if (cells.size() > table_.header.size())
       fail(
@@ -135,11 +183,15 @@ class PointReader {
                       "commas, put semicolons between the cells.",
                       cells.size(), table_.header.size()));
     cells.resize(std::max(cells.size(), std::ranges::max(columns_) + 1));
-    std::array<double, 6> v{};
+    if (is_summary(cells)) return;
+    PointNumbers v{};
     for (std::size_t k = 0; k < v.size(); ++k) v[k] = number_in(cells[columns_[k]], column_names[k]);
     const Vec3d normal(v[3], v[4], v[5]);
     if (!(length(normal) > 1e-100)) fail("nx, ny and nz are all 0. Give the way that the point faces; 0,1,0 is up.");
     table_.rows.push_back({std::move(cells), {v[0], v[1], v[2]}, normalize(normal)});
+    if (std::exchange(section_ended_, false)) section_ = {};
+    section_.add(v);
+    whole_.add(v);
   }
 
   const Text& text_;
@@ -149,6 +201,8 @@ class PointReader {
   std::array<std::size_t, 6> columns_{};
   bool has_point_ = false, sure_comma_ = false;
   const char* doubtful_comma_ = nullptr;  // The first row with a comma in a number.
+  Tally whole_, section_;                 // A section is the points that a subtotal follows.
+  bool section_ended_ = false;
   PointTable table_;
 };
 

@@ -18,11 +18,12 @@ struct PointTable {
   };
   std::vector<std::string> header;  // The six are spelt as above, unless they name a unit.
   std::vector<Row> rows;
-  std::optional<double> metres;  // The positions' unit, if a heading such as "x (mm)" names one.
+  std::optional<double> metres;       // The positions' unit, if a heading such as "x (mm)" names one.
+  std::vector<std::string> warnings;  // What was made of the rows that are labelled as a total or an average.
 };
 
-/// Takes commas, semicolons, tabs or bars between cells, and decimal points or commas. Skips empty rows and whatever
-/// stands above the header. Throws `Error`.
+/// Takes commas, semicolons, tabs or bars between cells, and decimal points or commas. Skips empty rows, totals,
+/// averages and whatever stands above the header. Throws `Error`.
 PointTable parse_points(const Text& text);
 
 }  // namespace lambent

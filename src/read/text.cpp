@@ -14,11 +14,15 @@ Text::Text(std::string_view bytes, std::filesystem::path file) : view_(bytes), f
     throw Error(fmt::format("{}: this is not UTF-8 text; it may be UTF-16. Save it as UTF-8.", file_.string()));
 }
 
-void Text::fail(const char* place, std::string_view message) const {
+std::string Text::where(const char* place) const {
   std::size_t line = 1;
   for (const char* at = view_.data(); at < place; ++at)
     if (*at == '\n' || (*at == '\r' && (at + 1 == view_.data() + view_.size() || at[1] != '\n'))) ++line;
-  throw Error(fmt::format("{}:{}: {}", file_.string(), line, message));
+  return fmt::format("{}:{}", file_.string(), line);
+}
+
+void Text::fail(const char* place, std::string_view message) const {
+  throw Error(fmt::format("{}: {}", where(place), message));
 }
 
 double Text::number(std::string_view word, std::string_view what) const {

@@ -19,7 +19,8 @@ class Text {
   std::string_view view() const { return view_; }
   const std::filesystem::path& file() const { return file_; }
 
-  /// `place` points into the text.
+  /// The file and the line, as in "room.obj:7". `place` points into the text.
+  std::string where(const char* place) const;
   [[noreturn]] void fail(const char* place, std::string_view message) const;
   /// `word` is part of the text, and must be a finite number. `what` says what belongs there.
   double number(std::string_view word, std::string_view what) const;

@@ -30,6 +30,15 @@ TEST_F(MeasureCli, PointsAreInTheScenesUnitsEvenForASavedSolution) {
             table);
 }
 
+TEST_F(MeasureCli, AnAverageRowIsLeftOutAndEvenAQuietRunSaysSo) {
+  folder.write("rows.csv",
+               "name,x,y,z,nx,ny,nz\na,1000,1000,1500,0,0,1\nb,1000,1000,1000,0,0,1\nAverage,1000,1000,1250,0,0,1\n");
+  const Outcome outcome = run_in(folder, "lambent measure -q room.json rows.csv");
+  EXPECT_EQ(outcome.output,
+            "name,x,y,z,nx,ny,nz,illuminance\na,1000,1000,1500,0,0,1,1600\nb,1000,1000,1000,0,0,1,400\n");
+  EXPECT_THAT(outcome.errors, HasSubstr("warning: rows.csv:4: the row \"Average\" sums up"));
+}
+
 TEST_F(MeasureCli, GridsGiveASummaryValuesAndAPlan) {
   EXPECT_EQ(run_in(folder, "lambent measure room.json --values v.csv --plan plan.svg").output,
             "grid,points,minimum,mean,maximum,uniformity\nfloor,1,400,400,400,1.0000\n");

@@ -34,6 +34,8 @@ std::vector<Illuminance> measure(const Subject& subject, const std::vector<Senso
 struct PointReport {
   std::vector<Illuminance> values;
   std::string csv;  ///< The file's rows, with a column "illuminance" added.
+  /// A line for each row that is labelled as a total or an average, saying whether it was left out or measured.
+  std::vector<std::string> warnings;
 };
 
 /// Reads CSV with the columns x, y, z, nx, ny and nz, in the units and axes of the scene's file.
