@@ -194,6 +194,7 @@ class NodeReader {
 Model parse_gltf(std::string_view bytes, const Path& file, Library& library) {
   GltfFile gltf(bytes, file, library);
   check_version_and_extensions(gltf.root());
+  gltf.add_sources();
   NodeReader reader(gltf, library);
   for (const std::size_t node : root_nodes(gltf)) reader.visit(node, Transform(1), "", 1);
   return std::move(reader.model);

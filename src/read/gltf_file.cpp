@@ -78,11 +78,15 @@ std::vector<Index> Accessor::integers() const {
 }
 
 GltfFile::GltfFile(std::string_view bytes, const Path& file, Library& library)
-    : library_(library), chunks_(split(bytes, file)), document_(Text(chunks_.json, file)) {
-  for (const char* list : {"buffers", "images"})
-    for (const Node& item : root()[list].items())
+    : library_(library), chunks_(split(bytes, file)), document_(Text(chunks_.json, file)) {}
+
+void GltfFile::add_sources() const {
+  for (const Node& list : {root()["buffers"], root()["images"]}) {
+    if (!list.is_list()) continue;
+    for (const Node& item : list.items())
       if (const Node uri = item["uri"]; uri.is_text() && !is_data_uri(uri.text()))
-        library.add_source_named_by(file, percent_decoded(uri.text()));
+        library_.add_source_named_by(document_.file(), percent_decoded(uri.text()));
+  }
 }
 
 GltfFile::Chunks GltfFile::split(std::string_view bytes, const Path& file) {

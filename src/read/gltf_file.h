@@ -33,6 +33,8 @@ class GltfFile {
   GltfFile(std::string_view bytes, const Path& file, Library& library);
 
   Node root() const { return document_.root(); }
+  /// Counts the files of all its buffers and images among the library's sources, used or not.
+  void add_sources() const;
   /// The item of a top-level list that a number elsewhere names.
   Node look_up(const char* list, const Node& index) const { return root()[list].item_named_by(index); }
   std::string_view buffer_view(const Node& index);

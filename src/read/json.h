@@ -57,6 +57,7 @@ class Node {
 
   explicit operator bool() const { return missing_key_.empty(); }
   bool is_number() const { return holds<double>(); }
+  bool is_list() const { return holds<JsonValue::Array>(); }
   bool is_text() const { return holds<std::string>(); }
   const std::filesystem::path& file() const { return document_->file(); }
   [[noreturn]] void fail(std::string_view message) const;

@@ -42,6 +42,11 @@ TEST_F(Sources, OfAGltfAreItsBuffersAndEveryImage) {
   EXPECT_THAT(sources_of(model), ElementsAre("a b.bin", "bumps.png", "textures/wood.png"));
 }
 
+TEST_F(Sources, AreNotSoughtInAGltfOfAnotherVersion) {
+  EXPECT_THAT(model_refusal(R"({"asset": {"version": "1.0"}, "buffers": {"a": {}}})", "old.gltf"),
+              HasSubstr("only glTF 2"));
+}
+
 TEST_F(Sources, OfASceneIncludeThoseOfAMountainsBase) {
   const auto scene = folder.write("hill.json", R"({"objects": [{"type": "mountain", "levels": 1, "file": "chair.obj"}],
                                                    "lights": [{"type": "environment", "file": "sky.png"}]})");
