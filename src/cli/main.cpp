@@ -50,6 +50,16 @@ int complain(int status, std::string_view message) {
   return status;
 }
 
+/// The parser would list the words that it could not place backwards, and without saying what they should have been.
+std::string cause_of(const CLI::ParseError& error, const CLI::App& program) {
+  const std::vector<std::string> extras = program.remaining(true);
+  if (extras.empty()) return error.what();
+  const std::string& word = extras.front();
+  if (word.starts_with('-')) return fmt::format("there is no option {}", word);
+  if (program.get_subcommands().empty()) return fmt::format("there is no command \"{}\"", word);
+  return fmt::format("\"{}\" is one argument too many, or lacks an option such as -o before it", word);
+}
+
 int run(int argc, char** argv) {
   CLI::App program("Lambent is a progressive radiosity renderer.", "lambent");
   program.set_version_flag("--version", fmt::format("lambent {}", api::version()));
@@ -66,7 +76,7 @@ int run(int argc, char** argv) {
     program.exit(answer);
   } catch (const CLI::ParseError& error) {
     const auto chosen = program.get_subcommands();
-    return complain(wrong_command_line, fmt::format("{}; see `lambent {}--help`", error.what(),
+    return complain(wrong_command_line, fmt::format("{}; see `lambent {}--help`", cause_of(error, program),
                                                     chosen.empty() ? "" : chosen[0]->get_name() + " "));
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

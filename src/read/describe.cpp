@@ -18,6 +18,8 @@ std::string names_of(const Items& items) {
   for (const auto& item : items)
     if (!item.name.empty() && names.size() <= most_names) names.push_back(printable(item.name));
   if (names.size() > most_names) names.back() = "...";
+  if (!names.empty() && names.size() <= most_names && names.size() < items.size())
+    names.push_back(fmt::format("{} unnamed", items.size() - names.size()));
   return names.empty() ? fmt::format("{}", items.size()) : fmt::format("{} ({})", items.size(), fmt::join(names, ", "));
 }
 

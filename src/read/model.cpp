@@ -7,16 +7,26 @@
 #include "scene/colour.h"
 
 namespace lambent {
+namespace {
+
+/// Null if there is none.
+ModelParser find_parser(const Path& file) {
+  const std::string extension = extension_of(file);
+  if (extension == ".obj") return parse_obj;
+  if (extension == ".ply") return parse_ply;
+  return extension == ".gltf" || extension == ".glb" ? parse_gltf : nullptr;
+}
+
+}  // namespace
 
 Model model_of(Shape shape, Index finish, const std::string& name) {
   return {{{std::make_shared<Shape>(std::move(shape)), {{finish, 0}}}}, {name}};
 }
 
+bool is_model_file(const Path& file) { return find_parser(file) != nullptr; }
+
 ModelParser parser_for(const Path& file) {
-  const std::string extension = extension_of(file);
-  if (extension == ".obj") return parse_obj;
-  if (extension == ".ply") return parse_ply;
-  if (extension == ".gltf" || extension == ".glb") return parse_gltf;
+  if (const ModelParser parser = find_parser(file)) return parser;
   throw Error(fmt::format("{}: this kind of file cannot be read as a model. Export it as .glb, .gltf, .obj or .ply.",
                           file.string()));
 }

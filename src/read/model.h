@@ -22,7 +22,8 @@ Model model_of(Shape shape, Index finish = Library::default_finish, const std::s
 
 using ModelParser = Model (*)(std::string_view bytes, const Path& file, Library& library);
 
-/// By the file's extension.
+/// Both go by the file's extension.
+bool is_model_file(const Path& file);
 ModelParser parser_for(const Path& file);
 Model read_model(const Path& file, Library& library);
 

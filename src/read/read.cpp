@@ -63,6 +63,11 @@ Scene scene_of(Model model, Library library) {
 
 Scene read_scene(const Path& file) {
   if (extension_of(file) == ".json") return parse_scene(read_file(file, limits::scene_bytes), file);
+  if (!is_model_file(file))
+    throw Error(
+        fmt::format("{}: this kind of file cannot be read. Give a scene (.json), a model (.obj, .ply, .gltf, .glb) or "
+                    "a solution (.lambent).",
+                    file.string()));
   Library library(file);
   Model model = read_model(file, library);
   return scene_of(std::move(model), std::move(library));
@@ -95,6 +100,9 @@ Scene parse_scene(std::string_view json_text, const Path& name) {
 }
 
 Viewpoints read_viewpoints(const Path& scene_file, Vec3d origin) {
+  if (is_model_file(scene_file) || extension_of(scene_file) == ".lambent")
+    throw Error(
+        fmt::format("{}: cameras can be taken only from a scene file. Give a .json file.", scene_file.string()));
   const std::string bytes = read_file(scene_file, limits::scene_bytes);
   const Document document(Text(bytes, scene_file));
   Draft draft;

@@ -58,6 +58,13 @@ TEST_F(Cli, ASavedSolutionServesWithoutItsScene) {
   for (const char* name : {"dim.png", "fixed.jpg"}) EXPECT_NEAR(image(name).bytes.at(0), 93, 2);  // Half of 0.22.
 }
 
+TEST_F(Cli, InfoAccountsForMaterialsWithNoName) {
+  folder.write("two.json",
+               R"({"materials": {"oak": {}}, "objects": [{"type": "rectangle", "size": 1, "material": "oak"},
+                                                                     {"type": "rectangle", "size": 2, "material": {}}]})");
+  EXPECT_THAT(succeed("lambent info two.json").output, HasSubstr("Materials  2 (oak, 1 unnamed)"));
+}
+
 TEST_F(Cli, SolutionFilesAreTheSameOnAnyThreadCountAndKeptWhenGoodEnough) {
   const Outcome outcome = succeed(R"(for n in 1 3; do lambent solve room.json --threads $n -o $n.lambent; done
                                      lambent solve 1.lambent --error 50% -o 1.lambent; cmp 1.lambent 3.lambent)");
@@ -79,7 +86,9 @@ TEST_F(Cli, WorkersThatShareOutFramesAgree) {
 
 TEST_F(Cli, AWrongCommandLineGives2) {
   refuse("", 2, "render");
-  refuse("rendre room.json", 2, "rendre");
+  refuse("rendre room.json", 2, "no command \"rendre\"");
+  refuse("render room.json -o a.png --eror 1", 2, "no option --eror");
+  refuse("render room.json a.png", 2, "\"a.png\" is one argument too many");
   refuse("render room.json", 2, "--output");
   refuse("render room.json -o a.gif", 2, ".png");
   refuse("solve room.json -o a.png", 2, ".lambent");
@@ -101,6 +110,8 @@ TEST_F(Cli, UnusableInputOrOutputGives1BeforeAnySolve) {
   folder.write("torn.lambent", "\x89LAMBENT\1");
   folder.write("kept.png", "earlier");
   refuse("render absent.json -o kept.png", 1, "absent.json");
+  refuse("render room.jsn -o kept.png", 1, "a scene (.json)");
+  refuse("render room.json --cameras torn.lambent -o kept.png", 1, "only from a scene file");
   refuse("render torn.lambent -o kept.png", 1, "torn.lambent");
   refuse("render room.json --camera c -o kept.png", 1, "\"b\"");
   refuse("render room.json -o room.json/a.png", 1, "room.json/a.png");
