@@ -12,7 +12,9 @@
 #include <thread>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "scene/appearance.h"
+#include "trace/quads.h"
 
 namespace lambent {
 namespace {
@@ -88,8 +90,8 @@ struct Tracer::Embree {
   RTCDevice device = rtcNewDevice(nullptr);
   RTCScene opaque = rtcNewScene(device);
   RTCScene panes = rtcNewScene(device);
-  std::array<std::vector<Index>, kinds> triangles;  // All empty when every triangle is solid.
-  std::array<Counter, 61> counters;                 // Threads seldom share one.
+  std::array<std::vector<Quad>, kinds> quads;
+  std::array<Counter, 61> counters;  // Threads seldom share one.
 
   explicit Embree(const Tracer& owner) : tracer(owner) {}
   ~Embree() {
@@ -103,32 +105,34 @@ struct Tracer::Embree {
     counters[slot].rays.fetch_add(rays, std::memory_order_relaxed);
   }
 
-  Index triangle_of(unsigned kind, unsigned primitive) const {
-    return triangles[kind].empty() ? primitive : triangles[kind][primitive];
+  Hit hit_on(unsigned kind, unsigned quad, float u, float v, int side, float distance) const {
+    const auto [triangle, weights] = quads[kind][quad].locate(u, v);
+    return {triangle, side, weights.x, weights.y, distance};
   }
 
   static void skip_holes(const RTCFilterFunctionNArguments* query) {
     const auto& self = *static_cast<const Embree*>(query->geometryUserPtr);
     for (unsigned k = 0; k < query->N; ++k) {
       if (query->valid[k] == 0) continue;
-      const Hit hit{self.triangle_of(cut_out, RTCHitN_primID(query->hit, query->N, k)), front,
-                    RTCHitN_u(query->hit, query->N, k), RTCHitN_v(query->hit, query->N, k)};
+      const Hit hit = self.hit_on(cut_out, RTCHitN_primID(query->hit, query->N, k), RTCHitN_u(query->hit, query->N, k),
+                                  RTCHitN_v(query->hit, query->N, k), front, 0);
       const Index polygon = self.tracer.surface.triangles[hit.triangle].polygons[front];
       if (is_hole_at(self.tracer.scene, polygon, self.tracer.position_of(hit))) query->valid[k] = 0;
     }
   }
 
-  void attach(Kind kind, std::size_t count, RTCBuildQuality quality) {
+  void attach(Kind kind, RTCBuildQuality quality) {
+    const std::size_t count = quads[kind].size();
     if (count == 0) return;
     const Surface& surface = tracer.surface;
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_QUAD);
     auto* positions = static_cast<Vec3*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                                                  sizeof(Vec3), surface.positions.size()));
-    auto* corners = static_cast<std::array<Index, 3>*>(
-        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(Index), count));
+    auto* corners = static_cast<std::array<Index, 4>*>(
+        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, 4 * sizeof(Index), count));
     if (positions != nullptr && corners != nullptr) {
       std::copy(surface.positions.begin(), surface.positions.end(), positions);
-      for (Index k = 0; k < count; ++k) corners[k] = surface.triangles[triangle_of(kind, k)].vertices;
+      parallel_for(count, 16384, [&](Index k) { corners[k] = quads[kind][k].vertices(surface); });
     }
     if (kind == cut_out) {
       rtcSetGeometryUserData(geometry, this);
@@ -148,7 +152,7 @@ struct Tracer::Embree {
     const RTCHit& hit = query.hit;
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     const int side = side_facing({ray.dir_x, ray.dir_y, ray.dir_z}, {hit.Ng_x, hit.Ng_y, hit.Ng_z});
-    return {triangle_of(hit.geomID, hit.primID), side, hit.u, hit.v, query.ray.tfar};
+    return hit_on(hit.geomID, hit.primID, hit.u, hit.v, side, query.ray.tfar);
   }
 };
 
@@ -157,16 +161,14 @@ Tracer::Tracer(const Scene& scene, const Surface& surface, BuildEffort effort, I
       surface(surface),
       triangle_count(std::min(triangle_count, Index(surface.triangles.size()))),
       embree_(std::make_unique<Embree>(*this)) {
-  const std::size_t count = this->triangle_count;
   const RTCBuildQuality quality = effort == BuildEffort::quick ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM;
-  if (std::ranges::all_of(scene.materials, [](const Material& material) { return kind_of(material) == solid; })) {
-    embree_->attach(solid, count, quality);
-  } else {
-    for (Index t = 0; t < count; ++t)
-      embree_->triangles[kind_of(scene.material_of(surface.triangles[t].polygons[front]))].push_back(t);
-    for (const Kind kind : {solid, cut_out, glass}) embree_->attach(kind, embree_->triangles[kind].size(), quality);
-  }
-  has_glass_ = !embree_->triangles[glass].empty();
+  const bool is_solid =
+      std::ranges::all_of(scene.materials, [](const Material& material) { return kind_of(material) == solid; });
+  for (Index t = 0; t < this->triangle_count; ++t)
+    add_to_quads(embree_->quads[is_solid ? solid : kind_of(scene.material_of(surface.triangles[t].polygons[front]))],
+                 surface, t);
+  for (const Kind kind : {solid, cut_out, glass}) embree_->attach(kind, quality);
+  has_glass_ = !embree_->quads[glass].empty();
   for (RTCScene part : {embree_->opaque, embree_->panes}) {
     rtcSetSceneFlags(part, RTC_SCENE_FLAG_ROBUST);
     rtcSetSceneBuildQuality(part, quality);
@@ -205,9 +207,9 @@ void Tracer::intersect(std::span<const Ray> rays, std::span<Hit> hits, Coherence
     for (std::size_t k = 0; k < some.size(); ++k) {
       hits[first + k] = hit.geomID[k] == RTC_INVALID_GEOMETRY_ID
                             ? Hit{}
-                            : Hit{embree_->triangle_of(hit.geomID[k], hit.primID[k]),
-                                  side_facing(some[k].direction, {hit.Ng_x[k], hit.Ng_y[k], hit.Ng_z[k]}), hit.u[k],
-                                  hit.v[k], packet.ray.tfar[k]};
+                            : embree_->hit_on(hit.geomID[k], hit.primID[k], hit.u[k], hit.v[k],
+                                              side_facing(some[k].direction, {hit.Ng_x[k], hit.Ng_y[k], hit.Ng_z[k]}),
+                                              packet.ray.tfar[k]);
     }
   }
 }

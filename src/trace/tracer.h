@@ -8,6 +8,11 @@ namespace lambent {
 
 constexpr int packet_size = 16;
 
+/// Rays that are worked on side by side.
+constexpr std::size_t batch_size = 64;
+template <class Value>
+using Batch = std::array<Value, batch_size>;
+
 struct Hit {
   Index triangle = no_index;
   int side = front;
@@ -20,6 +25,8 @@ struct Hit {
 struct Ray {
   Vec3 origin, direction;
   float reach = infinity;  // In lengths of `direction`.
+
+  Vec3 at(float distance) const { return origin + distance * direction; }
 };
 
 enum class Coherence { scattered, bundled };

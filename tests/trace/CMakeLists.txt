@@ -1,0 +1,1 @@
+lambent_tests(trace)
