@@ -91,6 +91,12 @@ struct Frame {
     tangent = {1 + sign * n.x * n.x * a, sign * n.x * n.y * a, -sign * n.x};
     bitangent = {n.x * n.y * a, sign + n.y * n.y * a, -n.y};
   }
+  Frame turned(float angle) const {
+    Frame result = *this;
+    result.tangent = along({std::cos(angle), std::sin(angle)});
+    result.bitangent = cross(normal, result.tangent);
+    return result;
+  }
   Vec3 along(Vec2 p) const { return p.x * tangent + p.y * bitangent; }
   Vec2 flatten(Vec3 v) const { return {dot(v, tangent), dot(v, bitangent)}; }
   Vec3 cosine_direction(Vec2 u) const {

@@ -29,7 +29,8 @@ constexpr float square(float x) { return x * x; }
 inline float length_squared(Vec3 v) { return dot(v, v); }
 inline float max_component(Vec3 v) { return std::max({v.x, v.y, v.z}); }
 inline float sum(Vec3 v) { return v.x + v.y + v.z; }
-inline float luminance(Rgb colour) { return dot(colour, Rgb(0.2126F, 0.7152F, 0.0722F)); }
+constexpr Rgb luminance_weights(0.2126F, 0.7152F, 0.0722F);
+inline float luminance(Rgb colour) { return dot(colour, luminance_weights); }
 inline int longest_axis(Vec3 size) { return size.x >= size.y && size.x >= size.z ? 0 : (size.y >= size.z ? 1 : 2); }
 
 struct Box {

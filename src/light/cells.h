@@ -25,7 +25,13 @@ class Cells {
     return node.index;
   }
   Index find(const Hit& hit, Vec3 position) const { return find(clusters_[2 * hit.triangle + hit.side], position); }
-  Index count() const { return count_; }
+  /// The same for each ray of a batch that hit.
+  void find(std::span<const Ray> rays, std::span<const Hit> hits, Batch<Index>& cells) const;
+
+  Index count() const { return starts_.back(); }
+  Index cluster_count() const { return Index(starts_.size() - 1); }
+  /// The cluster's first cell, and the one after its last.
+  std::pair<Index, Index> of_cluster(Index cluster) const { return {starts_[cluster], starts_[cluster + 1]}; }
 
   /// Estimated by sampling each triangle.
   std::vector<float> areas(const Surface& surface) const;
@@ -37,12 +43,11 @@ class Cells {
     Index axis : 2;
     Index index : 30;  // A leaf's cell, or the first of two children.
   };
-  Index divide(Index node, std::span<Vec3> points, Index most_visits);
+  void divide(Index node, std::span<Vec3> points, Index most_visits);
 
   std::span<const Index> clusters_;
   std::vector<Node> nodes_;
-  std::vector<Index> cells_in_cluster_;
-  Index count_ = 0;
+  std::vector<Index> starts_{0};  // Of each cluster's cells.
 };
 
 }  // namespace lambent

@@ -88,7 +88,7 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
   const Index first_rays = std::max<Index>(packet_size / std::bit_ceil(std::max<Index>(choice_count, 1)), 2);
   const auto most_rays = Index(std::max(most_rays_scale / accuracy.tolerance, 2.F));
   const Index agreement = std::max<Index>(most_rays / agreement_share, 2);
-  for (const auto& [source, importance] : std::span(choices.data(), choice_count)) {
+  for (const Index source : std::span(choices.data(), choice_count)) {
     const std::optional<Rgb> closed_form = sources.unblocked_irradiance(source, receiver);
     if (closed_form && !(sum(*closed_form) > 0)) continue;
     const bool is_point = closed_form && sources.is_point(source);

@@ -1,9 +1,11 @@
 #include "light/gather.h"
 
+#include "light/spiral.h"
+
 namespace lambent {
 namespace {
 
-constexpr int tile = 4;
+constexpr int tile = sectors_across, sector_count = tile * tile;
 // A ray lower than this counts as this high when the normal turns, or its tangent would swamp the sum.
 constexpr float lowest_cosine = 0.12F;
 constexpr float steep_cosine = 0.7F;
@@ -19,7 +21,7 @@ struct Sector {
 
 /// Each step in brightness between neighbouring sectors is an edge, which sweeps across the hemisphere as fast as the
 /// nearer surface does (Ward and Heckbert, "Irradiance Gradients", 1992).
-float curvature_of(const std::array<Sector, packet_size>& sectors) {
+float curvature_of(const std::array<Sector, sector_count>& sectors) {
   const auto edge = [&](int a, int b) {
     return std::abs(sectors[a].brightness - sectors[b].brightness) *
            std::max(sectors[a].closeness, sectors[b].closeness);
@@ -34,55 +36,54 @@ float curvature_of(const std::array<Sector, packet_size>& sectors) {
 
 }  // namespace
 
-Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, float nearest, std::uint64_t seed) {
-  const Frame frame(receiver.normal);
-  const Guide guide(radiosity.sources.hot_spots, receiver);
-  const int aimed =
-      guide.sees_spots() ? packet_size * int(std::ceil(float(side * side) * Guide::usual_rate / packet_size)) : 0;
-  const float share = 1 / float(side * side);
-  Random random(seed, 21);
-  Gathered result;
+Gathered gather(const Radiosity& radiosity, const Receiver& receiver, float ray_count, float nearest, Crevices crevices,
+                std::uint64_t seed) {
   const Tracer& tracer = radiosity.sources.tracer;
-  Vec3 facings(0);  // The symmetric matrix xx, xy, yy of the normals met, weighted by closeness.
-  std::array<Sector, packet_size> sectors;
-  std::array<Ray, packet_size> rays;
-  std::array<Hit, packet_size> hits;
-  // Adds what ray k brings, and returns it as one of the grid's rays would count it.
-  const auto receive = [&](int k) {
-    const float weight = guide.weight(rays[k].direction, float(aimed) * share);
-    const Rgb brought = weight > 0 ? weight * radiosity.arriving(rays[k], hits[k], random) : Rgb(0);
-    const float cosine = dot(rays[k].direction, frame.normal);
-    const Vec3 tangent = (rays[k].direction - cosine * frame.normal) / std::max(cosine, lowest_cosine);
-    result.irradiance += share * brought;
-    for (int axis = 0; axis < 3; ++axis) result.turning[axis] += share * tangent[axis] * brought;
-    return brought;
+  const Guide guide(radiosity.sources.hot_spots, receiver);
+  const std::span<const Spoke> spokes = spiral(ray_count);
+  const std::size_t plain = spokes.size();
+  const std::size_t aimed =
+      guide.sees_spots() && crevices != Crevices::ignored ? std::size_t(float(plain) * Guide::usual_rate) : 0;
+  const float share = 1 / float(plain);
+  Random random(seed, 21);
+  const Frame frame = Frame(receiver.normal).turned(2 * pi * random.next());
+  const float rank_shift = random.next();
+  const auto direction = [&](std::size_t k) {
+    if (k >= plain) return guide.aim((float(k - plain) + random.next()) / float(aimed), even_point(Index(k), seed));
+    const float radius_squared = (spokes[k].rank + rank_shift) * share;
+    return frame.along(std::sqrt(radius_squared) * spokes[k].heading) +
+           std::sqrt(std::max(1 - radius_squared, 1e-6F)) * frame.normal;
   };
-  for (int first = 0; first < aimed; first += packet_size) {
-    for (int k = 0; k < packet_size; ++k)
-      rays[k] = {receiver.origin,
-                 guide.aim((float(first + k) + random.next()) / float(aimed), even_point(first + k, seed))};
-    tracer.intersect(rays, hits, Coherence::scattered);
-    for (int k = 0; k < packet_size; ++k) receive(k);
-  }
-  for (int first = 0; first < side * side / tile; first += tile) {
-    const auto stratum = [&](int k) { return glm::ivec2(first % side + k % tile, first / side * tile + k / tile); };
-    for (int k = 0; k < packet_size; ++k)
-      rays[k] = {receiver.origin, frame.cosine_direction((Vec2(stratum(k)) + random.next2()) / float(side))};
-    tracer.intersect(rays, hits, Coherence::scattered);
-    for (int k = 0; k < packet_size; ++k) {
-      const Rgb brought = receive(k);
+
+  Gathered result{.rays = float(plain)};
+  Vec3 facings(0);  // The symmetric matrix xx, xy, yy of the normals met, weighted by closeness.
+  std::array<Sector, sector_count> sectors;
+  std::array<Ray, batch_size> rays;
+  std::array<Hit, batch_size> hits;
+  std::array<Rgb, batch_size> arriving;
+  for (std::size_t first = 0; first < plain + aimed; first += batch_size) {
+    const std::size_t count = std::min(batch_size, plain + aimed - first);
+    for (std::size_t k = 0; k < count; ++k) rays[k] = {receiver.origin, direction(first + k)};
+    tracer.intersect(std::span(rays).first(count), hits, Coherence::scattered);
+    radiosity.arriving(std::span(rays).first(count), hits, arriving, crevices, random);
+    for (std::size_t k = 0; k < count; ++k) {
+      const Rgb brought = share * guide.weight(rays[k].direction, float(aimed) * share) * arriving[k];
       const float cosine = dot(rays[k].direction, frame.normal);
-      const float closeness = 1 / square(std::max(hits[k].distance, nearest));
-      result.closeness += share * closeness;
+      const Vec3 tangent = (rays[k].direction - cosine * frame.normal) / std::max(cosine, lowest_cosine);
+      result.irradiance += brought;
+      for (int axis = 0; axis < 3; ++axis) result.turning[axis] += tangent[axis] * brought;
+      if (first + k >= plain) continue;
+
+      const float closeness = share / square(std::max(hits[k].distance, nearest));
+      result.closeness += closeness;
       if (hits[k]) {
         const Vec2 facing = frame.flatten(tracer.scene.polygons[polygon_at(tracer, hits[k])].normal);
-        facings += share * closeness * Vec3(square(facing.x), facing.x * facing.y, square(facing.y));
+        facings += closeness * Vec3(square(facing.x), facing.x * facing.y, square(facing.y));
       }
-
       if (cosine > steep_cosine) result.headroom = std::min(result.headroom, hits[k].distance * cosine);
-      Sector& sector = sectors[stratum(k).y * tile / side * tile + stratum(k).x * tile / side];
-      sector.brightness += packet_size * share * sum(brought);
-      sector.closeness += packet_size * share * closeness;
+      Sector& sector = sectors[Index((first + k) * sector_count) / Index(plain)];
+      sector.brightness += sector_count * sum(brought);
+      sector.closeness += sector_count * closeness;
     }
   }
   result.curvature = curvature_of(sectors);

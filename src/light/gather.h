@@ -6,6 +6,7 @@ namespace lambent {
 
 /// One row of form factors from a point, applied to the cells' light and the sky.
 struct Gathered {
+  float rays = 0;  // Not counting any that were aimed.
   Rgb irradiance{0};
   glm::mat3 turning{0};  // Times a small change in the normal, the change in irradiance.
   float curvature = 0;   // A bound on the second derivative along the surface, summed over R, G and B.
@@ -17,9 +18,9 @@ struct Gathered {
   float headroom = infinity;  // To the lowest surface that a steep ray met.
 };
 
-/// Traces `side` by `side` stratified rays, where `side` is a multiple of 4. No surface counts as nearer than
-/// `nearest`.
-Gathered gather(const Radiosity& radiosity, const Receiver& receiver, int side, float nearest, std::uint64_t seed);
+/// Traces about `ray_count` evenly spread rays, and at least 16. No surface counts as nearer than `nearest`.
+Gathered gather(const Radiosity& radiosity, const Receiver& receiver, float ray_count, float nearest, Crevices crevices,
+                std::uint64_t seed);
 
 /// A rough `closeness` from one packet of rays that go no farther than `reach`.
 float feel_closeness(const Tracer& tracer, const Receiver& receiver, float nearest, float reach, std::uint64_t seed);

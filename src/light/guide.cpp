@@ -1,12 +1,6 @@
 #include "light/guide.h"
 
 namespace lambent {
-namespace {
-
-// Plain rays find a spot well enough once the sine of its half angle is above this.
-constexpr float widest_sine = 0.7F;
-
-}  // namespace
 
 Guide::Guide(std::span<const HotSpot> spots, const Receiver& receiver) : receiver_(receiver) {
   for (const HotSpot& spot : spots) {
@@ -53,7 +47,7 @@ Guide::Bounce Guide::bounce(float pick, Vec2 u) const {
   const float rate = sees_spots() ? usual_rate : 0;
   const float place = pick * (1 + rate);
   const Ray ray = place < rate ? Ray{receiver_.origin, aim(place / rate, u)} : lambent::bounce(receiver_, u);
-  return {ray, (1 + rate) * weight(ray.direction, rate)};
+  return {ray, bounce_weight(ray.direction)};
 }
 
 }  // namespace lambent

@@ -4,7 +4,7 @@
 
 namespace lambent {
 
-/// A small place that a lamp lights far more brightly than the rest of its room, such as a shade or the wall behind it.
+/// A small place from which much of a room's light comes, such as a lamp's shade, a patch of sun or a window.
 struct HotSpot {
   Vec3 centre;
   float radius;
@@ -32,7 +32,18 @@ class Guide {
   /// One ray, of the kind that `pick` chooses.
   Bounce bounce(float pick, Vec2 u) const;
 
+  Bounce bounce(Random& random) const {
+    const float pick = random.next();
+    return bounce(pick, random.next2());
+  }
+  /// What `bounce` gives a ray in this direction.
+  float bounce_weight(Vec3 direction) const {
+    return sees_spots() ? (1 + usual_rate) * weight(direction, usual_rate) : 1;
+  }
+
   static constexpr float usual_rate = 0.6F;
+  /// Plain rays find a spot well enough once the sine of its half angle is above this.
+  static constexpr float widest_sine = 0.7F;
 
  private:
   struct Cone {

@@ -1,7 +1,8 @@
+#include "light/hot_spots.h"
+
 #include <map>
 
 #include "core/parallel.h"
-#include "light/sources.h"
 
 namespace lambent {
 namespace {
@@ -45,59 +46,60 @@ void find_spots(std::span<const Landing> landings, float sent, float lamp_power,
   }
 }
 
-}  // namespace
-
-std::pair<Ray, float> Sources::emit(Index node, Vec2 u, Random& random) const {
-  while (nodes_[node].light == no_index) {
-    const float first = nodes_[node + 1].power();
-    node = random.next() * (first + nodes_[nodes_[node].second].power()) < first ? node + 1 : nodes_[node].second;
+/// A ray that leaves one of the branch's lights, and its share of their power, which is 1 on average.
+std::pair<Ray, float> emit(const LightTree& lights, Index node, Vec2 u, Random& random) {
+  const auto& nodes = lights.nodes;
+  while (!nodes[node].is_leaf()) {
+    const float first = nodes[node + 1].power();
+    node = random.next() * (first + nodes[nodes[node].second].power()) < first ? node + 1 : nodes[node].second;
   }
-  const Node& leaf = nodes_[node];
-  if (leaf.light >= emitters_.size()) {
-    const Vec3 direction = square_to_sphere(u);
-    const Rgb intensity = tracer.scene.point_lights[leaf.light - emitters_.size()].intensity_toward(direction);
-    return {{leaf.centre, direction}, sum(intensity) / (leaf.scattered + 1e-30F)};
-  }
-  const Emitter& emitter = emitters_[leaf.light];
-  const float clearance = clearance_for(max_component(abs(leaf.centre)) + leaf.radius);
-  return {bounce({emitter.point_at(random.next2()) + clearance * emitter.normal, emitter.normal}, u), 1};
+  const LightTree::Node& leaf = nodes[node];
+  if (const Emitter* emitter = lights.emitter_at(node))
+    return {bounce({emitter->point_at(random.next2()) + leaf.clearance() * emitter->normal, emitter->normal}, u), 1};
+  const Vec3 direction = square_to_sphere(u);
+  return {{leaf.centre, direction},
+          sum(lights.point_light_at(node)->intensity_toward(direction)) / (leaf.scattered + 1e-30F)};
 }
 
-void Sources::find_hot_spots(float room_size) {
+}  // namespace
+
+std::vector<HotSpot> find_hot_spots(const Tracer& tracer, const LightTree& lights, float room_size) {
+  const auto& nodes = lights.nodes;
   std::vector<Index> lamps;
-  for (std::vector<Index> open(nodes_.empty() ? 0 : 1, 0); !open.empty() && lamps.size() < most_lamps;) {
+  for (std::vector<Index> open(nodes.empty() ? 0 : 1, 0); !open.empty() && lamps.size() < most_lamps;) {
     const Index node = open.back();
     open.pop_back();
-    if (nodes_[node].light != no_index || nodes_[node].radius < lamp_size * room_size) {
+    if (nodes[node].is_leaf() || nodes[node].radius < lamp_size * room_size) {
       lamps.push_back(node);
     } else {
-      open.insert(open.end(), {node + 1, nodes_[node].second});
+      open.insert(open.end(), {node + 1, nodes[node].second});
     }
   }
-  hot_spots = parallel_collect<HotSpot>(lamps.size(), 4, [&](std::size_t k, auto& spots) {
+  auto hot_spots = parallel_collect<HotSpot>(lamps.size(), 4, [&](std::size_t k, auto& spots) {
     Random random(k, 15);
     std::vector<Landing> landings;
     float sent = 0;
     for (Index photon = 0; photon < photons_from_a_lamp; ++photon) {
-      const auto [ray, power] = emit(lamps[k], even_point(photon, 0), random);
+      const auto [ray, power] = emit(lights, lamps[k], even_point(photon, 0), random);
       sent += power;
       if (const Hit hit = tracer.intersect(ray))
         landings.push_back({tracer.position_of(hit),
                             power * max_component(tracer.scene.material_of(polygon_at(tracer, hit)).reflectance)});
     }
-    find_spots(landings, sent, nodes_[lamps[k]].power(), room_size, spots);
+    find_spots(landings, sent, nodes[lamps[k]].power(), room_size, spots);
   });
   // A spot that is faint beside the light of the whole room would only take rays from the rest.
   std::erase_if(hot_spots, [&](const HotSpot& spot) {
     float in_the_room = 0;
     for (const Index lamp : lamps)
       in_the_room +=
-          nodes_[lamp].power() / square(1 + length_squared(nodes_[lamp].centre - spot.centre) / square(2 * room_size));
+          nodes[lamp].power() / square(1 + length_squared(nodes[lamp].centre - spot.centre) / square(2 * room_size));
     const float share = spot.power / in_the_room;
     return share < least_share || share * square(room_size / spot.radius) < least_concentration;
   });
   std::ranges::stable_sort(hot_spots, std::greater(), &HotSpot::power);
   hot_spots.resize(std::min(hot_spots.size(), most_spots));
+  return hot_spots;
 }
 
 }  // namespace lambent

@@ -2,6 +2,7 @@
 
 #include "core/buckets.h"
 #include "core/parallel.h"
+#include "light/plane_fit.h"
 
 namespace lambent {
 namespace {
@@ -17,21 +18,22 @@ constexpr float height_weight = 8;
 // Spacing in pixels is this over the square root of how fast the light bends, for each pixel.
 constexpr float spacing_scale = 2.1F;
 // A near surface bends the light by this much even if it looks like its surroundings from here.
-constexpr float closeness_bend = 0.5F;
+constexpr float closeness_bend = 2;
 // A site feels this many pixels around it for small things that the rows nearby may have missed.
 constexpr float feeling_pixels = 40;
 // The accuracy's noise is for a row that serves this many pixels. One that serves fewer may be noisier, by this power.
 constexpr float reference_pixels = 400;
-constexpr float noise_exponent = 0.25F;
+constexpr float noise_exponent = 0.4F;
 // A row is not stretched beyond this share of the widest spacing.
 constexpr float longest_stretched = 0.4F;
 // A place that serves almost no pixels is not worth a whole packet.
 constexpr float lone_rays_per_pixel = 2;
-// A row's weight grows with its grid's side by this power, a little less than one over its variance would.
-constexpr float confidence_exponent = 1.7F;
-constexpr int pilot_side = 8;
+constexpr float most_lone_rays = 64;
+// A row's weight grows with its rays by this power, a little less than one over its variance would.
+constexpr float confidence_exponent = 0.85F;
+constexpr float pilot_rays = 32, worth_a_pilot = 3 * pilot_rays;
 // The bounds on spacing, in pixels.
-constexpr float closest_pixels = 2;
+constexpr float closest_pixels = 1.5F;
 constexpr float farthest_pixels = 90;
 // Direct light hides errors in indirect light, but may be shadowed nearby: it counts for at most this many times as
 // much.
@@ -39,45 +41,12 @@ constexpr float direct_credit = 1.5F;
 // The spread of rays about their mean, where the cell cannot tell.
 constexpr float usual_spread = 0.9F;
 constexpr float corner_spread = 0.8F;
-// Steadies the fitted slope where the rows are few or in a line.
-constexpr float slope_damping = 0.06F;
 // A receiver whose rows weigh less than this is at the very rim of their reach.
 constexpr float least_weight = 0.12F;
 // A row that was made for pixels this many times larger knows nothing of the place.
 constexpr float coarsest_row = 6;
 constexpr float most_rise_pixels = 8;
 constexpr std::size_t most_neighbours = 96;
-
-/// Weighted least squares for a plane through values about the origin.
-class PlaneFit {
- public:
-  void add(Vec2 place, Rgb value, float weight, float spacing) {
-    weight_ += weight;
-    place_ += weight * place;
-    moments_ += weight * Vec3(square(place.x) + slope_damping * square(spacing), place.x * place.y,
-                              square(place.y) + slope_damping * square(spacing));
-    value_ += weight * value;
-    value_x_ += weight * place.x * value;
-    value_y_ += weight * place.y * value;
-  }
-
-  Rgb at_origin() const {
-    const Vec2 centre = place_ / weight_;
-    const Vec3d spread = moments_ / weight_ - Vec3(square(centre.x), centre.x * centre.y, square(centre.y));
-    const Vec2 pull = glm::dvec2(spread.z * centre.x - spread.y * centre.y, spread.x * centre.y - spread.y * centre.x) /
-                      (spread.x * spread.z - spread.y * spread.y);
-    const Rgb mean = value_ / weight_;
-    const Rgb fitted =
-        mean - pull.x * (value_x_ / weight_ - centre.x * mean) - pull.y * (value_y_ / weight_ - centre.y * mean);
-    return clamp(fitted, 0.5F * mean, 1.6F * mean);
-  }
-
- private:
-  float weight_ = 0;
-  Vec2 place_{0};
-  Vec3 moments_{0};
-  Rgb value_{0}, value_x_{0}, value_y_{0};
-};
 
 }  // namespace
 
@@ -124,34 +93,34 @@ IndirectLight::Row IndirectLight::gather_row(const Site& site, float farthest, s
   float spread = outlook ? outlook->spread / visible_light(outlook->gathered) : usual_spread;
   // Beside a wall, rays go on as paths and are noisier than the cell's.
   if (farthest < spacing_for(site, 0)) spread = std::max(spread, corner_spread);
-  // Stratified noise falls about as the side of the grid to the power 4/3.
-  const auto side_for = [&](float area) {
+  // Stratified noise falls about as the rays to the power 2/3.
+  const auto rays_for = [&](float area) {
     const float pixels = std::min(area / square(site.pixel), site.most_pixels);
     const float noise = accuracy_.noise * std::pow(reference_pixels / pixels, noise_exponent);
-    const float wanted = accuracy_.rays ? std::sqrt(float(*accuracy_.rays)) : std::pow(spread / noise, 0.75F);
-    return 4 * int(std::clamp(std::round(wanted / 4), 1.F, 40.F));
+    return accuracy_.rays ? float(*accuracy_.rays) : std::pow(spread / noise, 1.5F);
   };
-  const auto gather_at = [&](int side) {
-    const Gathered gathered = gather(radiosity_, site.receiver, side, spacing_for(site, infinity), hash_of(seed, side));
+  const auto gather_with = [&](float rays, Crevices crevices) {
+    const Gathered gathered =
+        gather(radiosity_, site.receiver, rays, spacing_for(site, infinity), crevices, hash_of(seed, int(crevices)));
     const float bend =
         gathered.curvature / visible_light(sum(gathered.irradiance)) + closeness_bend * gathered.closeness;
     const float spacing = std::min(spacing_for(site, bend), farthest);
     const float stretch = std::max(std::min(gathered.stretch, longest_stretched * spacing_for(site, 0) / spacing), 1.F);
     const Place place{site.receiver.origin, spacing, site.receiver.normal, gathered.headroom,
                       gathered.grain * std::sqrt(1 - 1 / square(stretch))};
-    return Row{place, site.pixel, gathered.irradiance, gathered.turning, std::pow(float(side), confidence_exponent)};
+    return Row{place, site.pixel, gathered.irradiance, gathered.turning, std::pow(gathered.rays, confidence_exponent)};
   };
   // A row deserves rays by how many pixels it will serve, which a cheap one tells.
-  const int most = side_for(3 * square(farthest));
-  if (most <= 3 * pilot_side / 2 || accuracy_.rays) return gather_at(most);
-  const Place pilot = gather_at(pilot_side).place;
-  return gather_at(side_for(square(pilot.spacing) * pilot.stretch()));
+  const float most = rays_for(3 * square(farthest));
+  if (most <= worth_a_pilot || accuracy_.rays) return gather_with(most, Crevices::followed);
+  const Place pilot = gather_with(pilot_rays, Crevices::ignored).place;
+  return gather_with(rays_for(square(pilot.spacing) * pilot.stretch()), Crevices::followed);
 }
 
 Rgb IndirectLight::gather_alone(const Site& site, std::uint64_t seed) const {
-  const auto rays = Index(std::max(lone_rays_per_pixel * site.most_pixels, 1.F));
+  const auto rays = Index(std::clamp(lone_rays_per_pixel * site.most_pixels, 1.F, most_lone_rays));
   if (rays >= packet_size)
-    return gather(radiosity_, site.receiver, rays < square(pilot_side) ? 4 : pilot_side, site.pixel, seed).irradiance;
+    return gather(radiosity_, site.receiver, float(rays), site.pixel, Crevices::followed, seed).irradiance;
   Random random(seed, 23);
   Rgb total(0);
   for (Index k = 0; k < rays; ++k) total += radiosity_.arriving_at(site.receiver, even_point(k, seed), random);

@@ -59,8 +59,8 @@ Rgb trace_radiance(const Sources& sources, const Ray& ray, Vec2 u, Random& rando
          (emission_at(tracer, hit) + reflectance / pi * trace_irradiance(sources, receiver_at(tracer, hit), u, random));
 }
 
-TracedIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights,
-                                  std::uint64_t seed) {
+SampledIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights,
+                                   std::uint64_t seed) {
   Random random(seed, side);
   Vec3d total(0);
   double squares = 0;

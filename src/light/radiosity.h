@@ -4,6 +4,9 @@
 
 namespace lambent {
 
+/// Whether a ray that is too short to trust the cell that it meets goes on as a path.
+enum class Crevices { ignored, followed, followed_far };
+
 /// The solved light of the cells, as gathering rays see it.
 class Radiosity {
  public:
@@ -11,14 +14,13 @@ class Radiosity {
   Radiosity(const Sources& sources, const Cells& cells, const Rows& rows, std::span<const float> areas,
             std::span<const Rgb> irradiance, bool reflects);
 
-  /// Pi times the radiance that a ray receives from the sky or by reflection. Emission counts as direct light.
-  Rgb arriving(const Ray& ray, const Hit& hit, Random& random) const;
+  /// Pi times the radiance that each of at most `batch_size` rays receives from the sky or by reflection. Emission
+  /// counts as direct light.
+  void arriving(std::span<const Ray> rays, std::span<const Hit> hits, std::span<Rgb> light, Crevices crevices,
+                Random& random) const;
 
   /// The same for the ray that `u` picks from the receiver's hemisphere.
-  Rgb arriving_at(const Receiver& receiver, Vec2 u, Random& random) const {
-    const auto [ray, weight] = Guide(sources.hot_spots, receiver).bounce(random.next(), u);
-    return weight * arriving(ray, sources.tracer.intersect(ray), random);
-  }
+  Rgb arriving_at(const Receiver& receiver, Vec2 u, Random& random) const;
 
   /// What is typical of a cell, summed over R, G and B.
   struct Outlook {

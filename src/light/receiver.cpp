@@ -10,8 +10,7 @@ constexpr float curved_cosine = 0.86F;
 
 float facing(const std::array<Index, 2>& polygons, int side) { return shows_front({{}, polygons}, side) ? 1 : -1; }
 
-Vec3 lift_at(const Scene& scene, Index polygon, float sign, Vec3 position) {
-  const CornerBlend blend = blend_at(scene, polygon, position);
+Vec3 lift_at(const Scene& scene, Index polygon, const CornerBlend& blend, float sign, Vec3 position) {
   Vec3 lift(0);
   for (int k = 0; k < 3; ++k) {
     const Vec3 normal = scene.corner_normals[blend.corners[k]];
@@ -33,9 +32,11 @@ Receiver receiver_at(const Tracer& tracer, const std::array<Index, 2>& polygons,
   const Scene& scene = tracer.scene;
   const Polygon& polygon = scene.polygons[polygons[side]];
   const float sign = facing(polygons, side);
-  Receiver receiver{position + sign * clearance * polygon.normal, shading_normal(scene, polygons, side, position)};
-  if (polygon.smooth) receiver.lift = lift_at(scene, polygons[side], sign, position);
-  return receiver;
+  const Vec3 origin = position + sign * clearance * polygon.normal;
+  if (!polygon.smooth) return {origin, sign * polygon.normal};
+  const CornerBlend blend = blend_at(scene, polygons[side], position);
+  return {origin, sign * normal_at(scene, polygons[side], blend), lift_at(scene, polygons[side], blend, sign, position),
+          sign * polygon.normal};
 }
 
 Receiver receiver_at(const Tracer& tracer, const Hit& hit) {

@@ -9,10 +9,14 @@ namespace lambent {
 struct Receiver {
   Vec3 origin;  // Clear of its own surface, so that rays can start here.
   Vec3 normal;  // For shading.
-  /// From the facet out to the curved surface that its normals describe. Grazing shadow rays start there, so that the
-  /// terminator shows no facets (Hanika, "Hacking the Shadow Terminator", 2021).
+  /// From the facet out to the curved surface that its normals describe. Shadow rays that would graze the facet or
+  /// enter it start there, so that the terminator shows no facets (Hanika, "Hacking the Shadow Terminator", 2021).
   Vec3 lift{0};
+  Vec3 facet_normal{0};   // Where there is a lift.
   Index face = no_index;  // 2 * triangle + side, if a ray found it.
+
+  /// The cosine toward a light. A zero normal stands for a receiver that faces every light.
+  float facing(Vec3 direction) const { return normal == Vec3(0) ? 1 : dot(normal, direction); }
 };
 
 /// How far a ray must start from a surface whose coordinates reach this size.

@@ -6,54 +6,77 @@
 namespace lambent {
 namespace {
 
-// Walks go on with this probability whatever the reflectance: iterating on the rows supplies the later bounces.
-constexpr float survival = 0.75F;
-constexpr float steps_per_walk = 1 / (1 - survival);
+// A walk goes on in step with the reflectance, so that each cell is sampled where its light matters. It goes a little
+// farther, for light that only later bounces bring, and never far: iterating on the rows supplies the rest.
+constexpr float survival_per_reflectance = 1.15F, best_survival = 0.85F;
+constexpr float steps_per_walk = 3;
 constexpr std::size_t walks_at_once = 16384;
-// A walk goes on in any case through a cell with fewer rays than this, for at most so many steps.
-constexpr Index fewest_rays = 2;
+// A walk goes on in any case through a cell with fewer stays than this, for at most so many steps.
+constexpr Index fewest_stays = 2;
 constexpr int longest_walk = 64;
 
-std::pair<Hit, float> first_step(const Sources& sources, const Hit& start, Random& random) {
-  const Receiver receiver = receiver_at(sources.tracer, start);
-  const float pick = random.next();
-  const auto [ray, weight] = Guide(sources.hot_spots, receiver).bounce(pick, random.next2());
-  return {sources.tracer.intersect(ray), weight};
+float survival_from(Rgb reflectance) {
+  return std::min(survival_per_reflectance * max_component(reflectance), best_survival);
 }
 
-struct Walk {
+Guide::Bounce leave(const Sources& sources, const Hit& from, Random& random) {
+  return Guide(sources.hot_spots, receiver_at(sources.tracer, from)).bounce(random);
+}
+
+/// One ray of a row, and what it found.
+struct Step {
   Hit hit;
   Index cell = no_index;
-  Index turn = 0;  // Which of its cell's rays this is, so that they can be stratified.
-  Rgb reflectance;
-  float weight = 1;
+  Rgb reflectance{0};
+  Rgb passed{0};  // Its weight, through any glass.
+  Rgb sky{0};
+  float weight = 0;
 
-  // What the latest step found, from the place before.
-  Index from = no_index;
-  Rgb direct, sky, passed, from_reflectance;
-  float from_weight = 1;
+  Step() = default;
+  Step(const Tracer& tracer, const Cells& cells, const Ray& ray, float ray_weight)
+      : hit(tracer.intersect(ray)),
+        passed(ray_weight * tracer.transmittance(ray, hit.distance)),
+        weight(std::max(ray_weight, 1e-6F)) {
+    if (!hit) {
+      sky = pi * passed * tracer.scene.sky.gathered_radiance(ray.direction);
+      return;
+    }
+    cell = cells.find(hit, ray.at(hit.distance));
+    reflectance = reflectance_at(tracer.scene, polygon_at(tracer, hit), ray.at(hit.distance));
+  }
+};
 
-  void arrive(const Tracer& tracer, const Cells& cells, const Hit& at, float ray_weight) {
-    hit = at;
-    weight = std::max(ray_weight, 1e-6F);
-    if (!hit) return;
-    const Vec3 position = tracer.position_of(hit);
-    cell = cells.find(hit, position);
-    reflectance = reflectance_at(tracer.scene, polygon_at(tracer, hit), position);
+/// A walk's stay in one cell. It adds a plain ray to the cell's row and, where there are hot spots, an aimed one too:
+/// leaving the kind to chance would bias a short row.
+struct Stay {
+  Step arrival;
+  Index turn = 0;  // Which of its cell's stays this is, so that they can be stratified.
+  Rgb direct{0};
+  std::array<Step, 2> steps;
+
+  void look(const Sources& sources, const Cells& cells) {
+    const Receiver receiver = receiver_at(sources.tracer, arrival.hit);
+    const auto number = [&](int stream) { return even_number(turn, hash_of(arrival.cell, stream)); };
+    const auto point = [&](int stream) { return even_point(turn, hash_of(arrival.cell, stream)); };
+    direct = sources.estimate(receiver, number(1), point(2));
+    const Guide guide(sources.hot_spots, receiver);
+    Ray plain = bounce(receiver, point(3));
+    steps[1] = {};
+    if (guide.sees_spots()) {
+      const Ray aimed{receiver.origin, guide.aim(number(4), point(5))};
+      steps[1] = {sources.tracer, cells, aimed, guide.weight(aimed.direction, 1)};
+      // The plain ray is drawn from what aimed ones leave, so that the two weigh exactly 1.
+      for (Random random(turn, arrival.cell); random.next() >= guide.weight(plain.direction, 1);)
+        plain = bounce(receiver, random.next2());
+    }
+    steps[0] = {sources.tracer, cells, plain, 1 - steps[1].weight};
   }
 
-  void step(const Sources& sources, const Cells& cells) {
-    const Tracer& tracer = sources.tracer;
-    const Receiver receiver = receiver_at(tracer, hit);
-    from = cell;
-    from_reflectance = reflectance;
-    from_weight = weight;
-    direct = sources.estimate(receiver, even_number(turn, hash_of(cell, 1)), even_point(turn, hash_of(cell, 2)));
-    const auto [ray, ray_weight] =
-        Guide(sources.hot_spots, receiver).bounce(Random(turn, cell).next(), even_point(turn, hash_of(cell, 3)));
-    arrive(tracer, cells, tracer.intersect(ray), ray_weight);
-    passed = from_weight * ray_weight * tracer.transmittance(ray, hit.distance);
-    sky = hit ? Rgb(0) : pi * passed * tracer.scene.sky.gathered_radiance(ray.direction);
+  /// Goes on along one of its rays.
+  void move_on(Random& random) {
+    const bool has_aimed = steps[1].weight > 0;
+    arrival = steps[int(has_aimed && random.next() < 0.5F)];
+    arrival.weight *= has_aimed ? 2 : 1;
   }
 };
 
@@ -62,22 +85,26 @@ struct LooseLink {
   Link link;
 };
 
-void record(const Walk& walk, RowSums& sums, std::vector<LooseLink>& links) {
-  sums.weight += walk.from_weight;
-  sums.form_factor += walk.from_weight * walk.weight;
-  sums.direct += walk.from_weight * walk.direct;
-  sums.reflectance += walk.from_weight * walk.from_reflectance;
-  sums.sky += walk.sky;
-  sums.sky_squares += square(sum(walk.sky));
-  sums.escapes += Index(!walk.hit);
-  sums.escaped += walk.hit ? 0 : max_component(walk.passed);
-  if (walk.hit) links.push_back({walk.from, {walk.cell, Link::pack(walk.reflectance * walk.passed)}});
+void record(const Stay& stay, RowSums& sums, std::vector<LooseLink>& links) {
+  const float weight = stay.arrival.weight;
+  sums.weight += weight;
+  sums.direct += weight * stay.direct;
+  sums.reflectance += weight * stay.arrival.reflectance;
+  for (const Step& step : stay.steps) {
+    sums.sky += weight * step.sky;
+    sums.sky_squares += square(weight * sum(step.sky));
+    sums.escaped += step.hit ? 0 : weight * max_component(step.passed);
+    sums.rays += Index(step.weight > 0);
+    sums.links += Index(bool(step.hit));
+    if (step.hit)
+      links.push_back({stay.arrival.cell, {step.cell, Link::pack(weight * step.reflectance * step.passed)}});
+  }
 }
 
 void sort_into_rows(std::vector<std::vector<LooseLink>>& batches, Rows& rows) {
   rows.starts.assign(rows.sums.size() + 2, 0);
   for (std::size_t cell = 0; cell < rows.sums.size(); ++cell)
-    rows.starts[cell + 2] = rows.starts[cell + 1] + rows.sums[cell].rays - rows.sums[cell].escapes;
+    rows.starts[cell + 2] = rows.starts[cell + 1] + rows.sums[cell].links;
   rows.links.resize(rows.starts.back());
   for (auto& batch : batches) {
     for (auto [from, link] : batch) {
@@ -93,34 +120,16 @@ void sort_into_rows(std::vector<std::vector<LooseLink>>& batches, Rows& rows) {
 
 std::vector<Cells::Visit> survey_walks(const Sources& sources, std::span<const Index> clusters, const WalkStart& start,
                                        std::size_t count) {
+  const Tracer& tracer = sources.tracer;
   const auto walks = std::size_t(float(count) / steps_per_walk);
   return parallel_collect<Cells::Visit>(walks, 256, [&](std::size_t k, auto& visits) {
     Random random(k, 11);
-    for (Hit hit = start(k, walks); (hit = first_step(sources, hit, random).first);) {
-      visits.push_back({sources.tracer.position_of(hit), clusters[2 * hit.triangle + hit.side]});
-      if (random.next() > survival) break;
+    for (Hit hit = start(k, walks); (hit = tracer.intersect(leave(sources, hit, random).ray));) {
+      const Vec3 position = tracer.position_of(hit);
+      visits.push_back({position, clusters[2 * hit.triangle + hit.side]});
+      if (random.next() >= survival_from(reflectance_at(tracer.scene, polygon_at(tracer, hit), position))) break;
     }
   });
-}
-
-float first_bounce_variation(const Sources& sources, const WalkStart& start) {
-  constexpr std::size_t count = 16384;
-  const auto found = parallel_collect<float>(count, 256, [&](std::size_t k, auto& values) {
-    Random random(k, 16);
-    const auto [hit, weight] = first_step(sources, start(k, count), random);
-    const float pick = random.next();
-    // The sky counts as if it were in every direction that misses.
-    const Rgb light = hit ? sources.estimate(receiver_at(sources.tracer, hit), pick, random.next2())
-                          : pi * sources.tracer.scene.sky.gathered_radiance({0, 1, 0});
-    values.push_back(weight * sum(light));
-  });
-  double total = 0;
-  double squares = 0;
-  for (const double value : found) {
-    total += value;
-    squares += value * value;
-  }
-  return total > 0 ? float(count * squares / (total * total) - 1) : 0;
 }
 
 Rows sample_rows(const Sources& sources, const Cells& cells, const WalkStart& start, std::size_t count,
@@ -128,35 +137,42 @@ Rows sample_rows(const Sources& sources, const Cells& cells, const WalkStart& st
   Rows rows{std::vector<RowSums>(cells.count())};
   const auto walk_count = std::size_t(float(count) / steps_per_walk);
   std::vector<std::vector<LooseLink>> batches;
-  std::vector<Walk> walks;
+  std::vector<Stay> walks;
   std::vector<Index> going;
   Random roulette(0, 12);
-  for (std::size_t first = 0; first < walk_count; first += walks_at_once) {
+  // Among bright walls the walks are long, and fewer are made.
+  for (std::size_t first = 0, link_count = 0; first < walk_count && link_count < 2 * count; first += walks_at_once) {
     if (!keep_going(float(first) / float(walk_count)) && first > 0) break;
     walks.assign(std::min(walks_at_once, walk_count - first), {});
     parallel_for(walks.size(), 128, [&](std::size_t k) {
       Random random(first + k, 13);
       // A stride that shares no factor with any count spreads each batch over all that is seen.
       const Hit from = start((first + k) * 2654435761U % walk_count, walk_count);
-      const auto [hit, weight] = first_step(sources, from, random);
-      walks[k].arrive(sources.tracer, cells, hit, weight);
+      const auto [ray, weight] = leave(sources, from, random);
+      walks[k].arrival = Step(sources.tracer, cells, ray, weight);
     });
     auto& links = batches.emplace_back();
-    links.reserve(std::size_t(float(walks.size()) * steps_per_walk * 1.1F));
+
     going.resize(walks.size());
     for (Index k = 0; k < going.size(); ++k) going[k] = k;
     for (int steps = 0; !going.empty(); ++steps) {
       std::erase_if(going, [&](Index k) {
-        Walk& walk = walks[k];
-        if (steps > 0) record(walk, rows.sums[walk.from], links);
-        if (!walk.hit || steps == longest_walk) return true;
-        Index& rays = rows.sums[walk.cell].rays;
-        if (steps > 0 && roulette.next() > survival && rays >= fewest_rays) return true;
-        walk.turn = rays++;
+        Stay& stay = walks[k];
+        float survival = 1;
+        if (steps > 0) {
+          record(stay, rows.sums[stay.arrival.cell], links);
+          survival = survival_from(stay.arrival.reflectance);
+          stay.move_on(roulette);
+        }
+        if (!stay.arrival.hit || steps == longest_walk) return true;
+        Index& stays = rows.sums[stay.arrival.cell].stays;
+        if (roulette.next() >= survival && (stays >= fewest_stays || survival == 0)) return true;
+        stay.turn = stays++;
         return false;
       });
-      parallel_for(going.size(), 64, [&](std::size_t k) { walks[going[k]].step(sources, cells); });
+      parallel_for(going.size(), 64, [&](std::size_t k) { walks[going[k]].look(sources, cells); });
     }
+    link_count += links.size();
   }
   sort_into_rows(batches, rows);
   return rows;

@@ -4,7 +4,7 @@
 #include <glm/gtc/type_precision.hpp>
 
 #include "light/cells.h"
-#include "light/sources.h"
+#include "light/scouts.h"
 
 namespace lambent {
 
@@ -27,10 +27,11 @@ struct RowSums {
   Rgb reflectance{0};  // The cell's own.
   float sky_squares = 0;
   float weight = 0;
-  float form_factor = 0;  // Over the whole hemisphere, so dividing by it makes a row sum to exactly 1.
+
+  Index stays = 0;  // The places that its rays left from.
   Index rays = 0;
-  Index escapes = 0;
-  float escaped = 0;  // The same rays, by their weights.
+  Index links = 0;
+  float escaped = 0;  // The weight of the rays that met nothing.
 };
 
 /// The sparse form-factor matrix. A cell's irradiance is the weighted mean over its rays.
@@ -42,16 +43,9 @@ struct Rows {
   std::span<const Link> of(Index cell) const { return {links.data() + starts[cell], links.data() + starts[cell + 1]}; }
 };
 
-/// Gives the place where walk k of n starts, which is somewhere that viewers see.
-using WalkStart = std::function<Hit(std::size_t k, std::size_t n)>;
-
 /// The places that about `count` steps of random walks reach: a map of where light matters to the viewers.
 std::vector<Cells::Visit> survey_walks(const Sources& sources, std::span<const Index> clusters, const WalkStart& start,
                                        std::size_t count);
-
-/// The variance, over the mean squared, of the first-bounce light that one ray of the matrix finds. It is large where
-/// a patch of sun or a hidden lamp lights a whole room.
-float first_bounce_variation(const Sources& sources, const WalkStart& start);
 
 /// Samples about `count` rays of the matrix along random walks, so that each cell's row is sampled as often, and from
 /// the same places, as it is looked at. Stops early if `keep_going(fraction done)` returns false.

@@ -19,7 +19,7 @@ Shooting::Shooting(const Rows& rows, std::span<const float> areas)
     : irradiance(rows.sums.size()), rows_(rows), areas_(areas) {
   for (std::size_t cell = 0; cell < irradiance.size(); ++cell) {
     const RowSums& sums = rows.sums[cell];
-    irradiance[cell] = sums.rays > 0 ? sums.direct / sums.weight + sums.sky / sums.form_factor : Rgb(0);
+    irradiance[cell] = sums.rays > 0 ? (sums.direct + sums.sky) / sums.weight : Rgb(0);
   }
   unshot_ = irradiance;
 }
@@ -38,7 +38,7 @@ bool Shooting::shoot(float tolerance) {
     if (rays == 0) return;
     Rgb total(0);
     for (const Link& link : rows_.of(cell)) total += link.reflectance() * unshot_[link.to];
-    received[cell] = total / rows_.sums[cell].form_factor;
+    received[cell] = total / rows_.sums[cell].weight;
     irradiance[cell] += received[cell];
     if (!(sum(irradiance[cell]) > 0)) return;
     Totals& part = parts[cell / block];
@@ -78,10 +78,9 @@ EnergyLedger Shooting::ledger() const {
     const RowSums& sums = rows_.sums[cell];
     if (sums.rays == 0) continue;
     const Rgb reflectance = sums.reflectance / sums.weight;
-    arrived += areas_[cell] * (sum(sums.direct) / sums.weight + sum(sums.sky) / sums.form_factor);
+    arrived += areas_[cell] * sum(sums.direct + sums.sky) / sums.weight;
     power.absorbed += areas_[cell] * sum((1.F - reflectance) * irradiance[cell]);
-    power.escaped +=
-        areas_[cell] * sum(reflectance * (irradiance[cell] - unshot_[cell])) * sums.escaped / sums.form_factor;
+    power.escaped += areas_[cell] * sum(reflectance * (irradiance[cell] - unshot_[cell])) * sums.escaped / sums.weight;
     power.unshot += areas_[cell] * sum(reflectance * unshot_[cell]);
   }
   if (!(arrived > 0)) return {};

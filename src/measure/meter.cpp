@@ -8,7 +8,7 @@ namespace lambent {
 namespace {
 
 // Of the unit square. Tracing a wider packet as a bundle is slower than tracing its rays apart.
-constexpr float narrow_packet = 0.012F;
+constexpr float narrow_packet = 0.017F;
 constexpr Index brightness_samples = 4096;
 // The brightest vertices lie right beside lamps, and reflect too little in all to be worth seeking.
 constexpr float bright_quantile = 0.99F;
@@ -117,6 +117,7 @@ class SourceView {
 
 Meter::Meter(const Scene& scene, const LitMesh& mesh)
     : mesh(mesh),
+      bounds(box_around(scene.positions)),
       tracer(scene, mesh.surface, BuildEffort::thorough, mesh.visible_triangles),
       sources(tracer),
       brightest(find_brightest(scene, mesh)) {}
@@ -127,8 +128,16 @@ Cubature::Integrand Meter::hemisphere(const Receiver& receiver, Random& random, 
     Packet<Hit> hits;
     Packet<Rgb> values;
     for (int k = 0; k < packet_size; ++k) rays[k] = {origin, frame.cosine_direction(u[k])};
-    const bool is_narrow = u.back().x - u.front().x < narrow_packet;
+    const bool is_narrow = distance(u.back(), u.front()) < narrow_packet;
     tracer.intersect(rays, hits, is_narrow ? Coherence::bundled : Coherence::scattered);
+    // The mesh outgrows the caches, and these waits overlap.
+    for (const Hit& hit : hits) {
+      if (!hit) continue;
+      __builtin_prefetch(&tracer.surface.triangles[hit.triangle]);
+      if (!mesh.light[hit.triangle].lit(hit.side)) continue;
+      for (const Index corner : mesh.light[hit.triangle].corners[hit.side])
+        __builtin_prefetch(&mesh.irradiance[corner]);
+    }
     for (int k = 0; k < packet_size; ++k) {
       const Hit& hit = hits[k];
       const Rgb tint = tracer.transmittance(rays[k], hit.distance);
@@ -156,8 +165,8 @@ Cubature::Integrand Meter::hemisphere(const Receiver& receiver, Random& random, 
 Integral Meter::direct(const Receiver& receiver, double noise, double background, Random& random) const {
   Sources::Choices choices;
   std::vector<SourceView> views;
-  for (const Sources::Choice& choice : std::span(choices.data(), sources.choose(receiver, choices)))
-    if (const SourceView view(sources, choice.source, receiver, random); view.can_light()) views.push_back(view);
+  for (const Index source : std::span(choices.data(), sources.choose(receiver, choices)))
+    if (const SourceView view(sources, source, receiver, random); view.can_light()) views.push_back(view);
   const auto light = [&] {
     double total = background;
     for (const SourceView& view : views) total += luminance(view.rough);

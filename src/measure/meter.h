@@ -33,6 +33,7 @@ class Meter {
   Integral direct(const Receiver& receiver, double noise, double background, Random& random) const;
 
   const LitMesh& mesh;
+  const Box bounds;
   const Tracer tracer;
   const Sources sources;
   /// The luminance that the hemisphere's integrand seldom exceeds.

@@ -79,7 +79,9 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
   const Outline outline = mesh.outline(element);
   const float touching = touching_distance(outline.box());
   gap = std::max(gap, 4 * touching);
-  const Box near = outline.box().grown(gap);
+  // Only what is straight above or below it counts.
+  const float reach = std::min(gap, 16 * touching);
+  const Box near{outline.box().low - gap * abs(normal) - reach, outline.box().high + gap * abs(normal) + reach};
   const auto height = [&](Vec3 point) { return dot(point - outline.corners[0], normal); };
   std::array<Vec3, 4> inward{};
   for (int k = 0; k < outline.count; ++k) inward[k] = normalize(cross(normal, outline.edge(k)));
@@ -90,10 +92,13 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
     const Vec3 half = 0.5F * box.size();
     if (std::abs(height(centre)) > dot(half, abs(normal)) + gap) return false;
     for (int k = 0; k < outline.count; ++k)
-      if (dot(centre - outline.corners[k], inward[k]) + dot(half, abs(inward[k])) < -gap) return false;
+      if (dot(centre - outline.corners[k], inward[k]) + dot(half, abs(inward[k])) < -reach) return false;
     return true;
   };
   const auto add = [&](Index polygon, Vec3 from, Vec3 to) {
+    for (int k = 0; k < outline.count; ++k)
+      if (std::max(dot(from - outline.corners[k], inward[k]), dot(to - outline.corners[k], inward[k])) < -2 * touching)
+        return;
     const Contact flat{element, from - height(from) * normal, to - height(to) * normal};
     if (const auto inside = clip(flat, outline, normal, touching)) found.push_back({*inside, polygon, false});
   };

@@ -17,9 +17,7 @@ AdaptiveMesh::AdaptiveMesh(const Stage& stage, Mesh pieces, const SolveSettings&
       settings_(settings),
       mesh_(std::move(pieces)),
       importance_(stage, mesh_),
-      light_(stage, mesh_, importance_) {
-  if (settings.split == SplitRule::interpolation) errors_.emplace(stage, mesh_, importance_, light_);
-}
+      light_(stage, mesh_, importance_) {}
 
 void AdaptiveMesh::light_with(LightField& field) {
   field_ = &field;
@@ -28,6 +26,8 @@ void AdaptiveMesh::light_with(LightField& field) {
 }
 
 std::vector<Index> AdaptiveMesh::choose(const Effort& effort, std::size_t most_elements) {
+  if (settings_.split == SplitRule::interpolation && !errors_)
+    errors_.emplace(stage_, mesh_, importance_, light_).use(*field_);
   const std::vector<float> urgencies =
       errors_ ? errors_->urgencies(*field_, effort)
               : gradient_urgencies(mesh_, importance_, light_,

@@ -11,7 +11,7 @@ namespace {
 
 // Peak bytes for each element, with its vertices, light and triangles, and for each ray of the cells' rows.
 constexpr std::size_t element_bytes = 620;
-constexpr std::size_t row_ray_bytes = 36;
+constexpr std::size_t row_ray_bytes = 64;
 constexpr std::size_t most_indexed = std::size_t(1) << 28;
 
 std::size_t available_bytes() {

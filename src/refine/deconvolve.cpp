@@ -24,7 +24,7 @@ struct Evidence {
   std::array<double, components> magnitude;  // Expected, if the quantity is from that component.
 };
 
-Evidence weigh(const Estimate& measurement) {
+Evidence weigh(const Measurement& measurement) {
   Evidence evidence{};
   for (int k = 0; k < components; ++k) {
     const double prior = std::pow(std::ldexp(narrowest, k), 2);
@@ -32,7 +32,8 @@ Evidence weigh(const Estimate& measurement) {
     evidence.likelihood[k] = std::exp(-0.5 * measurement.value * measurement.value / total) / std::sqrt(total);
     // The mean of a folded normal.
     const double mean = std::abs(measurement.value) * prior / total;
-    const double spread = std::sqrt(2 * prior / total) * measurement.margin + 1e-12;
+    const double spread =
+        std::numbers::sqrt2 * std::hypot(std::sqrt(prior / total) * measurement.margin, measurement.unseen) + 1e-12;
     evidence.magnitude[k] =
         spread * std::exp(-std::pow(mean / spread, 2)) * std::numbers::inv_sqrtpi + mean * std::erf(mean / spread);
   }
@@ -67,11 +68,11 @@ Fit fit(std::span<const Evidence> sample, double peak, double width) {
 
 }  // namespace
 
-Estimate mean_magnitude(std::span<const Estimate> measurements) {
+Estimate mean_magnitude(std::span<const Measurement> measurements) {
   std::vector<Evidence> evidence;
   evidence.reserve(measurements.size());
   // An exact zero, as on a black or unlit surface, says nothing about the spread of the rest.
-  for (const Estimate& measurement : measurements)
+  for (const Measurement& measurement : measurements)
     if (measurement.value != 0 || measurement.margin != 0) evidence.push_back(weigh(measurement));
   if (evidence.empty()) return {};
   const double share = double(evidence.size()) / double(measurements.size());

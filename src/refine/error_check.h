@@ -1,41 +1,43 @@
 #pragma once
 
 #include "light/path_tracer.h"
-#include "refine/deconvolve.h"
+#include "refine/error_estimate.h"
 #include "refine/importance.h"
+#include "refine/light_field.h"
 #include "refine/solution.h"
 
 namespace lambent {
 
-/// Measures a lit mesh's mean relative error against paths traced from a few hundred of the viewers' pixels. The paths
-/// use nothing that the solver computed. They are traced once, and serve every pass.
+/// Measures a lit mesh's mean relative error at a few hundred of the viewers' pixels.
 class ErrorCheck {
  public:
-  /// Traces until its own noise is below `target`, or it has used about `most_rays`. Glimpses are picked by their
-  /// `proneness` to error and weighted back, since a few places hold much of it.
-  ErrorCheck(const Stage& stage, std::span<const float> proneness, double target, double most_rays);
+  /// Glimpses are picked by their `proneness` to error and weighted back, since a few places hold much of it.
+  ErrorCheck(const Stage& stage, std::span<const float> proneness);
 
+  /// Finds each point's light from about this many rays in all. The paths use nothing that the solver computed.
+  void trace_paths(double rays);
+  /// The same from the field that lights the mesh.
+  void gather(const LightField& field, double rays, float direct_noise);
+
+  /// Needs both.
   Estimate measure(const LitMesh& lit, const Importance& importance) const;
-
-  /// The root mean square of the points' relative noise.
-  double noise() const;
 
  private:
   struct Point {
     Index glimpse;
     float weight;
-    Rgb reflectance;  // Over pi, and through any glass before it.
-    Rgb emission;
-    TracedIrradiance truth;
-    float scale;  // What an error is relative to.
+    Rgb reflectance;  // Over pi.
+    float emission;
+    SampledIrradiance traced, gathered;
+    float direct;  // Of the gathered radiance.
 
-    float radiance() const { return sum(emission + reflectance * truth.mean); }
+    float radiance() const { return emission + dot(reflectance, gathered.mean); }
   };
-  void set_scales();
-  std::vector<float> variances() const;
+  std::vector<float> view_medians() const;
 
   const Stage& stage_;
   std::vector<Point> points_;
+  double rays_per_path_ = 0;
 };
 
 }  // namespace lambent

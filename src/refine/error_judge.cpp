@@ -1,46 +1,43 @@
 #include "refine/error_judge.h"
 
+#include <utility>
+
 namespace lambent {
 namespace {
 
-// The path tracer's rays, as a share of the solver's.
-constexpr double usual_share = 0.17;
-// A quick solve gets a larger share, since fewer rays than this tell little.
-constexpr double telling_rays = 2.5e6;
-// Paths that serve every pass are traced after the first, when the solver has done this much less.
-constexpr double early_factor = 6;
-// While the verdict is in doubt, the paths are traced again with so many times the rays, up to this share.
-constexpr double growth = 3;
-constexpr double most_share = 1.6;
-// Noise of this share of the target at each point is as low as is any use.
-constexpr double enough_noise = 0.6;
+// The rays of the paths, and again of the gathers, as a share of the solver's.
+constexpr double usual_share = 0.03;
+// A quick solve gets up to this larger share, since fewer rays than this tell little.
+constexpr double quick_share = 0.3, telling_rays = 1.2e6;
+// Rays that serve every pass are traced after the first, when the solver has done this much less.
+constexpr double early_factor = 4;
+// While the verdict is in doubt by more than this share of the target, the paths are traced again with so many times
+// the rays, up to that share of the solver's.
+constexpr double tolerable_margin = 0.12, growth = 3, most_share = 0.7;
+// Of the target.
+constexpr double direct_noise_share = 0.1;
 
 }  // namespace
 
-void ErrorJudge::trace(const AdaptiveMesh& mesh, double most_rays) {
+Estimate ErrorJudge::measure(const AdaptiveMesh& mesh, const LightField& field, const LitMesh& lit, bool hurried) {
   const std::uint64_t before = stage_.tracer.rays_traced();
-  check_ = std::make_unique<ErrorCheck>(stage_, mesh.proneness(), target_, most_rays);
-  allowed_rays_ = most_rays;
-  own_rays_ += stage_.tracer.rays_traced() - before;
-}
-
-Estimate ErrorJudge::measure(const AdaptiveMesh& mesh, const LitMesh& lit, bool hurried) {
-  const auto rays = double(stage_.tracer.rays_traced() - own_rays_);
-  if (!check_)
-    trace(mesh,
-          hurried ? 0
-                  : std::max(usual_share * rays * (compares_passes_ ? early_factor : 1), std::min(rays, telling_rays)));
-  for (;;) {
-    const Estimate error = check_->measure(lit, mesh.importance());
-    if (compares_passes_ || hurried || check_->noise() < enough_noise * target_) return error;
-    // More paths cost less than a needless round, or than a missed one.
-    const bool might_fail = error.value + error.margin > target_;
-    const bool might_pass = error.value - std::max(error.margin, 0.5 * check_->noise()) < target_;
-    const double more = std::max(growth * allowed_rays_, usual_share * rays);
-    const bool is_cheap = growth * allowed_rays_ < usual_share * rays;
-    if (!is_cheap && !(might_fail && might_pass && more < most_share * rays)) return error;
-    trace(mesh, more);
+  const double solved = double(before - own_rays_) * (compares_passes_ ? early_factor : 1);
+  const double rays = hurried ? 0 : std::max(usual_share * solved, std::min(quick_share * solved, telling_rays));
+  if (!check_) check_.emplace(stage_, mesh.proneness());
+  if (!std::exchange(has_gathered_, true)) {
+    check_->gather(field, rays, hurried ? 1 : float(direct_noise_share * target_));
+    if (rays > path_rays_) check_->trace_paths(path_rays_ = rays);
   }
+  Estimate error = check_->measure(lit, mesh.importance());
+  const auto is_in_doubt = [&] {
+    return error.margin > std::max(std::abs(error.value - target_), tolerable_margin * target_);
+  };
+  while (!compares_passes_ && !hurried && is_in_doubt() && growth * path_rays_ < most_share * solved) {
+    check_->trace_paths(path_rays_ *= growth);
+    error = check_->measure(lit, mesh.importance());
+  }
+  own_rays_ += stage_.tracer.rays_traced() - before;
+  return error;
 }
 
 }  // namespace lambent

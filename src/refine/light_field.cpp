@@ -1,5 +1,7 @@
 #include "refine/light_field.h"
 
+#include <unordered_map>
+
 #include "core/parallel.h"
 #include "core/quantile.h"
 #include "light/direct.h"
@@ -20,6 +22,8 @@ constexpr std::uint64_t shared_pattern = 7;
 constexpr float vertices_to_a_row = 20;
 // One shadow ray will do for a vertex that shares its pixel with this many others, if no one can come closer.
 constexpr float speck_pixels = 1.F / 25;
+// When time has run out, vertices that colour fewer pixels than this share one value in each cluster.
+constexpr float hurried_pixels = 1.5F;
 constexpr std::size_t queries_between_reports = 65536;
 
 float dim_radiance(const Stage& stage, const Radiosity& radiosity) {
@@ -64,6 +68,7 @@ LightField::LightField(const Exchange& exchange, std::span<const Rgb> cell_irrad
     return Site{receiver_at(stage_.tracer, glimpse.hit), stage_.regions.cluster[stage_.face_at(glimpse.hit)],
                 glimpse.pixel_size, floor(polygon_at(stage_.tracer, glimpse.hit))};
   };
+
   indirect_.cover(stage_.glimpses.size(), site, false,
                   [&](float done) { return budget.report("gathering", 0.25 + 0.3 * done); });
 }
@@ -77,38 +82,53 @@ Site LightField::site_of(const Query& query) const {
           floor(query.polygons[side]), vertices_to_a_row * std::min(effort_.fineness, 1.F) * query.pixels};
 }
 
+LightField::Parts LightField::gather_afresh(const Receiver& receiver, float rays, float direct_noise,
+                                            std::uint64_t seed) const {
+  const Rgb indirect = gather(radiosity_, receiver, rays, infinity, Crevices::followed_far, seed).irradiance;
+  return {direct_irradiance(stage_.sources, receiver, {direct_noise, sum(indirect)}, seed), indirect};
+}
+
 float LightField::rough_direct(const Query& query) const {
-  constexpr float tolerance = 0.05F;
+  constexpr float tolerance = 0.16F;  // One packet for a sun.
   const Site site = site_of(query);
   return sum(direct_irradiance(stage_.sources, site.receiver, {tolerance, site.floor}, shared_pattern));
 }
 
-void LightField::evaluate(const std::function<Query(std::size_t)>& query, std::span<Rgb> irradiance) {
-  const auto keep_going = [&](float) { return budget_.report("lighting the mesh", 0); };
-  // Glimpses pass over narrow crevices, but the mesh has vertices in them.
-  const auto seen = parallel_collect<Index>(irradiance.size(), 2048, [&](Index k, auto& found) {
-    if (query(k).pixels * std::pow(effort_.fineness, 3.F) > fewest_row_pixels) found.push_back(k);
+void LightField::add_rows_for(std::size_t count, const Queries& query) {
+  const float fewest_pixels = fewest_row_pixels / std::pow(effort_.fineness, 3.F);
+  const auto seen = parallel_collect<Index>(count, 2048, [&](Index k, auto& found) {
+    if (query(k).pixels > fewest_pixels) found.push_back(k);
   });
   indirect_.cover(
-      seen.size(), [&](std::size_t k) { return site_of(query(seen[k])); }, true, keep_going);
-  for (std::size_t first = 0; first < irradiance.size(); first += queries_between_reports) {
-    const bool hurried = !keep_going(0);
-    parallel_for(std::min(queries_between_reports, irradiance.size() - first), 64, [&](std::size_t k) {
-      const Query asked = query(first + k);
-      const Site site = site_of(asked);
+      seen.size(), [&](std::size_t k) { return site_of(query(seen[k])); }, true, [&](float) { return keep_going(); });
+}
 
-      const bool is_speck = asked.pixels * effort_.fineness < speck_pixels;
-      // One path costs less than finding which rows it can see.
-      const std::optional<Rgb> shared = is_speck && hurried ? std::nullopt : indirect_.irradiance(site);
-      const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed_of(asked.position));
-      if (is_speck && (hurried || stage_.survey.viewpoints.empty())) {
-        Random random(seed_of(asked.position));
-        const float pick = random.next();
-        irradiance[first + k] = indirect + stage_.sources.estimate(site.receiver, pick, random.next2());
-        return;
+Rgb LightField::irradiance_at(const Query& query, bool hurried) const {
+  const Site site = site_of(query);
+  const std::uint64_t seed = seed_of(query.position);
+  const std::optional<Rgb> shared = indirect_.irradiance(site);
+  const Rgb indirect = shared ? *shared : indirect_.gather_alone(site, seed);
+  if (Random random(seed); query.pixels * effort_.fineness < speck_pixels && stage_.survey.viewpoints.empty())
+    return indirect + stage_.sources.estimate(site.receiver, random);
+  const DirectAccuracy accuracy{hurried ? 1 : effort_.direct_noise(query.pixels), sum(indirect) + site.floor};
+  return indirect + direct_irradiance(stage_.sources, site.receiver, accuracy, shared_pattern);
+}
+
+void LightField::evaluate(const Queries& query, std::span<Rgb> irradiance) const {
+  for (std::size_t first = 0; first < irradiance.size(); first += queries_between_reports) {
+    const bool hurried = !keep_going();
+    const std::size_t count = std::min(queries_between_reports, irradiance.size() - first);
+    parallel_blocks(count, hurried ? 2048 : 64, [&](std::size_t begin, std::size_t end) {
+      std::unordered_map<Index, Rgb> by_cluster;
+      for (std::size_t k = first + begin; k < first + end; ++k) {
+        const Query asked = query(k);
+        if (hurried && asked.pixels < hurried_pixels) {
+          const auto [shared, is_new] = by_cluster.try_emplace(stage_.regions.cluster[asked.piece_face]);
+          irradiance[k] = is_new ? shared->second = irradiance_at(asked, hurried) : shared->second;
+        } else {
+          irradiance[k] = irradiance_at(asked, hurried);
+        }
       }
-      const DirectAccuracy accuracy{hurried ? 1 : effort_.direct_noise(asked.pixels), sum(indirect) + site.floor};
-      irradiance[first + k] = indirect + direct_irradiance(stage_.sources, site.receiver, accuracy, shared_pattern);
     });
   }
 }

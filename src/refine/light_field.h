@@ -19,8 +19,19 @@ class LightField {
   LightField(const Exchange& exchange, std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort,
              Budget& budget);
 
+  using Queries = std::function<Query(std::size_t)>;
+
+  /// Gathers further rows where these queries have none near: glimpses pass over narrow crevices.
+  void add_rows_for(std::size_t count, const Queries& query);
+
   /// Fills `irradiance[k]` for `query(k)`.
-  void evaluate(const std::function<Query(std::size_t)>& query, std::span<Rgb> irradiance);
+  void evaluate(const Queries& query, std::span<Rgb> irradiance) const;
+
+  struct Parts {
+    Rgb direct, indirect;
+  };
+  /// At this very place, with nothing shared, and with less trust in the cells nearby than a row has.
+  Parts gather_afresh(const Receiver& receiver, float rays, float direct_noise, std::uint64_t seed) const;
 
   /// Direct irradiance alone, summed over R, G and B, to a few percent.
   float rough_direct(const Query& query) const;
@@ -36,6 +47,9 @@ class LightField {
  private:
   static constexpr float darkest = 0.03F;  // Even a black surface has an illuminance that users may look at.
   Site site_of(const Query& query) const;
+
+  Rgb irradiance_at(const Query& query, bool hurried) const;
+  bool keep_going() const { return budget_.report("lighting the mesh", 0); }
 
   const Stage& stage_;
   Effort effort_;

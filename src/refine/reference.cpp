@@ -14,7 +14,7 @@ std::vector<Rgb> trace_pixels(const Scene& scene, const Projection& view, std::s
   const Surface surface = triangulate(settled_mesh(scene, viewing)).surface;
   const Tracer tracer(scene, surface, BuildEffort::thorough);
   Sources sources(tracer);
-  sources.find_hot_spots(viewing.typical_distance);
+  sources.hot_spots = find_hot_spots(tracer, sources.lights, viewing.typical_distance);
   std::vector<Rgb> radiance(pixels.size());
   parallel_for(pixels.size(), 16, [&](std::size_t k) {
     Random random(k, 81);

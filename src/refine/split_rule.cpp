@@ -105,12 +105,12 @@ void InterpolationErrors::take_probes(LightField& field, std::span<const float> 
   }
   probe_irradiance_.resize(probes_.size());
   std::vector<Rgb> values(chosen.size());
-  field.evaluate(
-      [&](std::size_t k) {
-        const Mark& probe = probes_[chosen[k]];
-        return light_.query_at(probe.face, probe.position, pixels(probe.face));
-      },
-      values);
+  const auto query = [&](std::size_t k) {
+    const Mark& probe = probes_[chosen[k]];
+    return light_.query_at(probe.face, probe.position, pixels(probe.face));
+  };
+  field.add_rows_for(values.size(), query);
+  field.evaluate(query, values);
   for (std::size_t k = 0; k < chosen.size(); ++k) probe_irradiance_[chosen[k]] = values[k];
   probed_.assign(errors_.size(), true);
 }

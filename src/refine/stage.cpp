@@ -62,7 +62,8 @@ std::vector<Glimpse> look_from_viewpoints(const Stage& stage) {
       const float pixel_size =
           zone.pixel_angle * survey.viewing.distance_to({position, position}) / std::sqrt(from.enclosure);
       if (unit_float(Index(hash_of(shift, r))) < weight)
-        found.push_back({hit, pixels / float(rays), pixel_size, Index(stage.scene.cameras.size())});
+        found.push_back(
+            {hit, pixels / float(rays), pixel_size, Index(stage.scene.cameras.size()), square(from.enclosure)});
     }
   });
 }
@@ -103,11 +104,13 @@ Stage::Stage(const Scene& scene, const PolygonEdges& edges, const Survey& survey
   double roots = 0;
   for (const float pixels : cluster_pixels) roots += std::sqrt(pixels);
   if (roots > 0) clusters_seen = roots * roots / pixels_so_far.back();
-  sources.find_hot_spots(survey.viewing.typical_distance);
+  sources.hot_spots = find_hot_spots(tracer, sources.lights, survey.viewing.typical_distance);
   const std::size_t tries = glimpses.size() / 2;
   sources.learn_visibility(triangle_clusters, tries, [&](std::size_t k) {
     return tracer.intersect(bounce(receiver_at(tracer, glimpses[2 * k].hit), Random(k, 45).next2()));
   });
+  if (!glimpses.empty())
+    first_bounce_variation = scout_hot_spots(sources, walk_start(), survey.viewing.typical_distance);
   parallel_for(clearances.size(), 4096, [&](Index piece) {
     const Outline outline = pieces.outline(piece);
     clearances[piece] = clearance_for(outline.box().magnitude()) +

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "light/sources.h"
+#include "light/scouts.h"
 #include "mesh/polygon_edges.h"
 #include "mesh/regions.h"
 #include "refine/survey.h"
@@ -15,7 +15,8 @@ struct Glimpse {
   Hit hit;
   float pixels;
   float pixel_size;
-  Index view;  // The camera, or past their end for a walker.
+  Index view;         // The camera, or past their end for a walker.
+  float concern = 1;  // Its weight in the stated error, so that easy open ground does not hide the error indoors.
 };
 
 /// Item k of n, spread evenly by the weights whose running sum is given.
@@ -30,6 +31,10 @@ struct Stage {
   /// Glimpse k of n, spread evenly over the pixels.
   Index spread_glimpse(std::size_t k, std::size_t n) const { return spread_pick(pixels_so_far, k, n); }
 
+  WalkStart walk_start() const {
+    return [this](std::size_t k, std::size_t n) { return glimpses[spread_glimpse(k, n)].hit; };
+  }
+
   const Scene& scene;
   const PolygonEdges& edges;
   const Survey& survey;
@@ -43,6 +48,7 @@ struct Stage {
   std::vector<double> pixels_so_far;  // The running sum over the glimpses.
   double clusters_seen = 0;           // Their number if all are seen equally, and less if some fill the view.
   double sky_pixels = 0;              // Of the cameras.
+  float first_bounce_variation = 0;   // Large where a patch of sun or a hidden lamp lights a whole room.
 };
 
 }  // namespace lambent

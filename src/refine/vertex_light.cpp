@@ -101,12 +101,13 @@ void VertexLight::light(std::span<const Index> elements, bool t_vertices, LightF
     }
   }
   irradiance.resize(samples_.size());
-  field.evaluate(
-      [&](std::size_t k) {
-        const auto [face, vertex] = askers[k];
-        return query_on_border(face, mesh_.positions[vertex], mesh_.on_contact[vertex]);
-      },
-      std::span(irradiance).subspan(first_new));
+  const auto query = [&](std::size_t k) {
+    const auto [face, vertex] = askers[k];
+    return query_on_border(face, mesh_.positions[vertex], mesh_.on_contact[vertex]);
+  };
+  // A T-vertex lies between corners that have their rows.
+  if (!t_vertices) field.add_rows_for(askers.size(), query);
+  field.evaluate(query, std::span(irradiance).subspan(first_new));
 }
 
 void VertexLight::relight(LightField& field) {

@@ -30,11 +30,14 @@ CornerBlend blend_at(const Scene& scene, Index polygon, Vec3 position) {
           total > 0 ? areas / total : Vec3(1.F / 3)};
 }
 
+Vec3 normal_at(const Scene& scene, Index polygon, const CornerBlend& blend) {
+  const Vec3 normal = blend.of(scene.corner_normals);
+  return length_squared(normal) > 1e-6F ? normalize(normal) : scene.polygons[polygon].normal;
+}
+
 Vec3 normal_at(const Scene& scene, Index polygon, Vec3 position) {
   const Polygon& shape = scene.polygons[polygon];
-  if (!shape.smooth) return shape.normal;
-  const Vec3 normal = blend_at(scene, polygon, position).of(scene.corner_normals);
-  return length_squared(normal) > 1e-6F ? normalize(normal) : shape.normal;
+  return shape.smooth ? normal_at(scene, polygon, blend_at(scene, polygon, position)) : shape.normal;
 }
 
 Rgb varying_reflectance_at(const Scene& scene, Index polygon, Vec3 position) {

@@ -21,6 +21,7 @@ CornerBlend blend_at(const Scene& scene, Index polygon, Vec3 position);
 
 /// The shading normal on the polygon's front side.
 Vec3 normal_at(const Scene& scene, Index polygon, Vec3 position);
+Vec3 normal_at(const Scene& scene, Index polygon, const CornerBlend& blend);
 
 Rgb varying_reflectance_at(const Scene& scene, Index polygon, Vec3 position);
 

@@ -4,6 +4,7 @@
 #include "light/direct.h"
 #include "light/form_factor.h"
 #include "light/path_tracer.h"
+#include "light/scouts.h"
 #include "read/read.h"
 
 namespace lambent {
@@ -112,6 +113,49 @@ TEST(DirectLight, PointAndSunFollowTheCosineLaw) {
   EXPECT_NEAR(lit.traced(Vec3(0)), 100.0 / 25 * 0.8 + 10 * 0.6, 1e-2);
 }
 
+TEST(DirectLight, AShadowStaysOnAFlatFaceWhoseNormalsLeanAtItsEdges) {
+  const Lit lit(R"({"objects": [{"type": "polygons", "crease_angle": 40, "faces": [[0,1,3,2], [2,3,5,4], [4,5,7,6]],
+      "vertices": [[-2,-0.5,-1], [-2,-0.5,1], [-1,0,-1], [-1,0,1], [1,0,-1], [1,0,1], [2,-0.5,-1], [2,-0.5,1]]},
+      {"type": "box", "min": [-1, 0.01, 0.5], "max": [1, 0.2, 0.6]}],
+      "lights": [{"type": "sun", "toward": [0, 1, 4], "irradiance": 1}]})");
+  const auto at = [&](float z) {
+    const Vec3 above = Vec3d(0, 1, z) - lit.scene.origin;
+    return direct_irradiance(lit.sources, receiver_at(lit.tracer, lit.tracer.intersect({above, {0, -1, 0}})),
+                             {0.01F, 0}, 1)
+        .x;
+  };
+  EXPECT_EQ(at(0), 0);
+  EXPECT_NEAR(at(-0.6F), 1 / std::sqrt(17.), 1e-3);
+}
+
+TEST(Scouts, FindASmallWindowAndNothingUnderAnOpenSky) {
+  const std::string floor = ceiling_tile(-9, 9, -9, 9, 0, "black"),
+                    sky = R"(, "lights": [{"type": "sky", "radiance": 1}])";
+  const auto scout = [](Lit& lit) {
+    return scout_hot_spots(
+        lit.sources,
+        [&](std::size_t k, std::size_t) {
+          const Vec2 place = 2.F * square_to_disc(even_point(Index(k), 0));
+          return lit.tracer.intersect({Vec3d(place.x, 1, place.y) - lit.scene.origin, {0, -1, 0}});
+        },
+        3);
+  };
+  Lit open(with_lamp(floor, sky));
+  EXPECT_NEAR(scout(open), 0, 1e-3);
+  EXPECT_TRUE(open.sources.hot_spots.empty());
+
+  Lit room(
+      with_lamp(fmt::format("{},{},{},{},{}", floor, ceiling_tile(-900, 0, -900, 900, 2, "black"),
+                            ceiling_tile(0.4F, 900, -900, 900, 2, "black"), ceiling_tile(0, 0.4F, -900, 0, 2, "black"),
+                            ceiling_tile(0, 0.4F, 0.4F, 900, 2, "black")),
+                sky));
+  // One plain ray in 160 meets the window, so their variation is 160.
+  EXPECT_LT(scout(room), 20);
+  ASSERT_FALSE(room.sources.hot_spots.empty());
+  const HotSpot& spot = room.sources.hot_spots[0];
+  EXPECT_LT(distance(Vec3d(spot.centre) + room.scene.origin, Vec3d(0.2, 2, 0.2)), spot.radius);
+}
+
 TEST(Guide, AimedRaysLeaveTheMeanAlone) {
   const std::array<HotSpot, 2> spots{{{{0, 3, 1}, 0.5F, 1}, {{2, 0.1F, 0}, 0.4F, 5}}};
   const Receiver receiver{Vec3(0), {0, 1, 0}};
@@ -129,7 +173,7 @@ TEST(PathTracer, FindsTheLightOfALampCloseToACeiling) {
   // Half of the lamp's 4 pi lumens land within centimetres of it, and leave again like a small cosine source.
   Lit lit(R"({"objects": [{"type": "rectangle", "size": 4, "center": [0, 2, 0], "material": {"reflectance": 0.5}}],
               "lights": [{"type": "point", "position": [0, 1.998, 0], "intensity": 1}]})");
-  lit.sources.find_hot_spots(1);
+  lit.sources.hot_spots = find_hot_spots(lit.tracer, lit.sources.lights, 1);
   EXPECT_NEAR(lit.traced(Vec3(0)), (1 + 0.5 * 2) / 4, 0.02);
 }
 
@@ -138,7 +182,7 @@ TEST(PathTracer, AFurnaceGivesItsClosedForm) {
       R"({"materials": {"wall": {"reflectance": [0.8, 0.8, 0.8], "emission": [0.2, 0.2, 0.2]}}, "objects": [{"type": "polygons",
       "vertices": [[-1,-1,-1],[-1,-1,1],[-1,1,-1],[-1,1,1],[1,-1,-1],[1,-1,1],[1,1,-1],[1,1,1]],
       "faces": [[2,3,1,0],[5,7,6,4],[1,5,4,0],[6,7,3,2],[4,6,2,0],[3,7,5,1]], "material": "wall"}]})");
-  const TracedIrradiance traced = trace_irradiance(lit.sources, {{0.9F, -0.5F, 0}, {0, 1, 0}}, 150, {1, 0, 0}, 1);
+  const SampledIrradiance traced = trace_irradiance(lit.sources, {{0.9F, -0.5F, 0}, {0, 1, 0}}, 150, {1, 0, 0}, 1);
   EXPECT_LT(std::sqrt(traced.variance), 0.015);
   EXPECT_NEAR(traced.mean.x, pi, 4 * std::sqrt(traced.variance));
 }

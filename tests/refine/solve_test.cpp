@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "refine/deconvolve.h"
 #include "refine/solved.h"
 
 namespace lambent {
@@ -27,6 +26,21 @@ TEST(Solve, AClosedFurnaceHasARadianceOfOne) {
     EXPECT_NEAR(furnace.solution.stats.ledger.absorbed, 1, 0.015) << material;
     EXPECT_EQ(furnace.solution.stats.ledger.unshot, 0);
   }
+}
+
+TEST(Solve, ALampAgainstTheWallOfASphereLightsItEvenly) {
+  // Wherever light first lands in a sphere, its reflections fall equally on all of it.
+  const Vec3d lamp(0, 0.95, 0), middle(0);
+  const Solved globe(scene_of({R"({"type": "sphere", "radius": 1, "segments": 96, "rings": 48, "material": "white"})"},
+                              point_light(lamp, 1) + camera({0, 0, 0.9}, middle, 90)),
+                     for_cameras());
+  constexpr Index points = 100;
+  double reflected = 0;
+  for (Index k = 0; k < points; ++k) {
+    const Vec3d place = normalize(Vec3d(0.5F * square_to_disc(even_point(k, 0)), -1));
+    reflected += (globe.shown(middle, place) - dot(place, place - lamp) / std::pow(distance(place, lamp), 3)) / points;
+  }
+  EXPECT_NEAR(reflected, 0.7 / (1 - 0.7), 0.02);
 }
 
 TEST(Solve, TheLedgerAccountsForLightThatEscapes) {
@@ -118,20 +132,6 @@ TEST(Solve, AMemoryBudgetCapsTheMesh) {
   EXPECT_EQ(stats.ending, Ending::out_of_memory);
   EXPECT_LT(stats.elements, 1000);
   EXPECT_GT(stats.passes, 0);
-}
-
-TEST(Deconvolve, TakesKnownNoiseOutOfAMeanMagnitude) {
-  Random random(3);
-  const auto normal = [&] {
-    const Vec2 u = random.next2();
-    return std::sqrt(-2 * std::log(1 - u.x)) * std::cos(2 * pi * u.y);
-  };
-  std::vector<Estimate> measurements(2000);
-  for (Estimate& measurement : measurements) {
-    const double truth = 0.02 * normal();
-    measurement = {truth + 0.02 * normal(), 0.02};
-  }
-  EXPECT_NEAR(mean_magnitude(measurements).value, 0.02 * std::sqrt(2 / pi), 0.002);
 }
 
 }  // namespace

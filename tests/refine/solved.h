@@ -19,7 +19,8 @@ inline std::string box(Vec3d low, Vec3d high, const std::string& material = "whi
 inline std::string room(Vec3d low, Vec3d high, const std::string& material = "white", const std::string& more = "") {
   std::string vertices;
   for (int k = 0; k < 8; ++k)
-    vertices += (k > 0 ? "," : "") + list({k & 4 ? high.x : low.x, k & 2 ? high.y : low.y, k & 1 ? high.z : low.z});
+    vertices.append(k > 0 ? "," : "")
+        .append(list({k & 4 ? high.x : low.x, k & 2 ? high.y : low.y, k & 1 ? high.z : low.z}));
   return fmt::format(R"({{"type": "polygons", "vertices": [{}], "material": "{}"{},
       "faces": [[2,3,1,0],[5,7,6,4],[1,5,4,0],[6,7,3,2],[4,6,2,0],[3,7,5,1]]}})",
                      vertices, material, more);
@@ -44,7 +45,7 @@ inline std::string point_light(Vec3d position, double intensity) {
 
 inline std::shared_ptr<const Scene> scene_of(const std::vector<std::string>& objects, const std::string& rest) {
   std::string all;
-  for (const std::string& object : objects) all += (all.empty() ? "" : ",") + object;
+  for (const std::string& object : objects) all.append(all.empty() ? "" : ",").append(object);
   return std::make_shared<Scene>(parse_scene(R"({"image": {"width": 320, "height": 240}, "materials": {
       "white": {"reflectance": [0.7, 0.7, 0.7]}, "black": {"reflectance": [0, 0, 0]},
       "lamp": {"reflectance": [0, 0, 0], "emission": [100, 100, 100]},

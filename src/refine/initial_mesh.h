@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mesh/mesh.h"
+#include "mesh/polygon_edges.h"
+#include "mesh/viewing.h"
+#include "refine/budget.h"
+
+namespace lambent {
+
+enum class Start { polygons, patches };
+
+/// The patches, cut at contacts, or the polygons as they are. Sets the counts in `stats`.
+Mesh initial_mesh(const Scene& scene, const PolygonEdges& edges, const Viewing& viewing, const SolveSettings& settings,
+                  Start start, Budget& budget, SolveStats& stats);
+
+}  // namespace lambent
