@@ -20,9 +20,9 @@ struct Sights {
 
 /// What each point's gather lacks because the stored light is not exact. That error is measured without bias at some
 /// of the places, and shared with the places around them; a point has more of its own measured until its variance is
-/// as low as asked, or `most_sites` have been measured in all.
+/// as low as asked, or it is clear that it would need more sites than that relative `error` allows.
 std::vector<Correction> measure_corrections(const Meter& meter, std::span<const Sights> points,
-                                            std::span<const double> variances, std::size_t most_sites,
+                                            std::span<const double> variances, double error,
                                             const std::function<void()>& between_rounds);
 
 }  // namespace lambent

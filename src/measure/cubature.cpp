@@ -41,6 +41,19 @@ Packet<Vec2> jittered_packet(Vec2 corner, float size, Random& random) {
   return points;
 }
 
+Rgb lattice_mean(const Cubature::Integrand& integrand, Index samples, Random& random) {
+  const float along = random.next();
+  const std::uint64_t across = random.bits();
+  Rgb total(0);
+  for (Index first = 0; first < samples; first += packet_size) {
+    Packet<Vec2> u;
+    for (Index k = 0; k < packet_size; ++k)
+      u[k] = {even_number(first + k, across), std::min((float(first + k) + along) / float(samples), 1 - 1e-7F)};
+    for (const Rgb value : integrand(u)) total += value;
+  }
+  return total / float(samples);
+}
+
 Cubature::Cubature(Integrand integrand, double samples, Random& random)
     : integrand_(std::move(integrand)), random_(random) {
   const int side = std::max(1, int(std::ceil(std::sqrt(samples / packet_size))));

@@ -55,4 +55,8 @@ class Cubature {
   Integral pilot_;
 };
 
+/// The mean over a randomly shifted golden lattice of this many samples, a multiple of 16. It is less noisy than a
+/// pilot, but cannot tell its noise.
+Rgb lattice_mean(const Cubature::Integrand& integrand, Index samples, Random& random);
+
 }  // namespace lambent

@@ -19,13 +19,15 @@ namespace {
 constexpr double margin_noises = 3;
 // The gather's share of the variance allowed; the correction gets the rest. Gathers cost more with more points and
 // the correction does not, so the share rises, and is a half at this many.
-constexpr double least_gather_share = 0.2, most_gather_share = 0.72, points_at_equal_shares = 3000;
+constexpr double least_gather_share = 0.2, most_gather_share = 0.6, points_at_equal_shares = 3000;
 // Of the gather's standard error.
 constexpr double direct_share = 0.6;
 // An even pilot has at least this many rays, and at most that many, over the error.
 constexpr double least_pilot = 10, most_pilot = 1000;
-// The most rays for one gather, and the most sites for one batch's corrections, over the squared error.
-constexpr double most_gather_rays = 400, most_sites = 10;
+// The most rays for one gather, over the squared error.
+constexpr double most_gather_rays = 400;
+// A correction has failed if it has this many times the variance allowed.
+constexpr double failed_variance = 4;
 // The fewest places that stand for a point's reflected light, over the squared error.
 constexpr double least_places = 0.0064;
 constexpr std::size_t most_places = 4096, places_in_a_batch = 1 << 20;
@@ -41,13 +43,13 @@ constexpr std::size_t typical_points = 64;
 constexpr double typical_rays = 256, typical_noise = 0.1;
 
 /// The lower quartile of the sensors' illuminances, roughly.
-double typical_illuminance(const Meter& meter, const Box& bounds, std::span<const Sensor> sensors) {
+double typical_illuminance(const Meter& meter, std::span<const Sensor> sensors) {
   std::vector<float> values(std::min(sensors.size(), typical_points));
   parallel_for(values.size(), 1, [&](std::size_t k) {
     Random random(k, 95);
     const auto [position, normal] =
         sensors[std::size_t((double(k) + random.next()) * double(sensors.size()) / double(values.size()))];
-    const Receiver receiver = place_receiver(meter.tracer, bounds, position, normal);
+    const Receiver receiver = place_receiver(meter.tracer, meter.bounds, position, normal);
     GatherMode mode;
     const float gathered =
         luminance(Cubature(meter.hemisphere(receiver, random, mode), typical_rays, random).pilot().value);
@@ -175,8 +177,7 @@ std::vector<Correction> correct_all(const Meter& meter, std::span<const Gathered
     const double left = std::max(allowed - gathered[k].variance(), allowed * (1 - demand.share));
     variances[lender(k)] = std::min(variances[lender(k)], left / std::pow(ratio(k, lender(k)), 2));
   }
-  std::vector<Correction> corrections = measure_corrections(
-      meter, sights, variances, std::size_t(most_sites / (demand.error * demand.error)) + 1, between_rounds);
+  std::vector<Correction> corrections = measure_corrections(meter, sights, variances, demand.error, between_rounds);
   for (std::size_t k = 0; k < gathered.size(); ++k) {
     const std::optional<Fit>& fit = gathered[k].fit;
     if (!fit) continue;
@@ -185,6 +186,20 @@ std::vector<Correction> correct_all(const Meter& meter, std::span<const Gathered
     corrections[k].variance = std::pow(ratio(k, lender(k)), 2) * corrections[lender(k)].variance;
   }
   return corrections;
+}
+
+/// Where the stored light is so wrong that correcting it has failed, plain paths can do better.
+Reading reading_at(const Meter& meter, const Receiver& receiver, const Gathered& gathered, const Correction& correction,
+                   const Demand& demand, std::uint64_t seed) {
+  double illuminance = gathered.illuminance() + correction.illuminance,
+         variance = gathered.variance() + correction.variance;
+  if (correction.variance > failed_variance * demand.variance_at(gathered.illuminance())) {
+    const SampledIrradiance traced =
+        trace_irradiance(meter.sources, receiver, int(1 / demand.error), luminance_weights, seed);
+    if (traced.variance > 0 && traced.variance < variance)
+      std::tie(illuminance, variance) = std::pair(luminance(traced.mean), traced.variance);
+  }
+  return {std::max(illuminance, 0.), margin_noises * std::sqrt(variance)};
 }
 
 bool reflects(const Scene& scene) {
@@ -197,9 +212,8 @@ bool reflects(const Scene& scene) {
 std::vector<Reading> measure_from(const Solution& solution, std::span<const Sensor> sensors,
                                   const MeterSettings& settings) {
   const Meter meter(*solution.scene, solution.mesh);
-  Box bounds;
-  for (const Vec3 position : solution.scene->positions) bounds.add(position);
-  const double error = settings.error, typical = typical_illuminance(meter, bounds, sensors);
+
+  const double error = settings.error, typical = typical_illuminance(meter, sensors);
   const std::size_t places = std::min(most_places, std::max(std::size_t(least_places / (error * error)) + 16,
                                                             places_in_a_batch / 2 / (sensors.size() + 1)));
   const double share = double(sensors.size()) / (double(sensors.size()) + points_at_equal_shares);
@@ -210,7 +224,7 @@ std::vector<Reading> measure_from(const Solution& solution, std::span<const Sens
     const std::size_t first = readings.size(), count = sensors.size() * batch / batches - first;
     std::vector<Receiver> receivers(count);
     parallel_for(count, 64, [&](std::size_t k) {
-      receivers[k] = place_receiver(meter.tracer, bounds, sensors[first + k].position, sensors[first + k].normal);
+      receivers[k] = place_receiver(meter.tracer, meter.bounds, sensors[first + k].position, sensors[first + k].normal);
     });
     std::vector<Sights> sights(count);
     const auto report = [&](std::size_t done) {
@@ -218,9 +232,10 @@ std::vector<Reading> measure_from(const Solution& solution, std::span<const Sens
     };
     const std::vector<Gathered> gathered = gather_all(meter, receivers, demand, sights, report);
     const std::vector<Correction> corrections = correct_all(meter, gathered, sights, demand, [&] { report(count); });
-    for (std::size_t k = 0; k < count; ++k)
-      readings.push_back({std::max(gathered[k].illuminance() + corrections[k].illuminance, 0.),
-                          margin_noises * std::sqrt(gathered[k].variance() + corrections[k].variance)});
+    readings.resize(first + count);
+    parallel_for(count, 1, [&](std::size_t k) {
+      readings[first + k] = reading_at(meter, receivers[k], gathered[k], corrections[k], demand, hash_of(k, 98));
+    });
   }
   return readings;
 }

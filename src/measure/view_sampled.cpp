@@ -18,8 +18,6 @@ constexpr double first_rays = 0.6, fewest_rays = 1024;
 constexpr double convergence = 1.25;
 // A round aims this much lower than it must, since a near miss costs another.
 constexpr double aim = 0.9;
-// Cells of direction this narrow make good bundles, and further rays are spread more evenly within them.
-constexpr double most_cells = 2000;
 constexpr std::size_t rows_between_reports = 32;
 constexpr int most_balancings = 200;
 
@@ -55,12 +53,10 @@ class Round {
 
   /// Adds `share` to the row, divided among the objects that about this many rays from the sender meet.
   void send(const Sender& sender, double rays, double share, Random& random) {
-    const double pairs = rays / (2 * packet_size);
-    const int side = std::max(1, int(std::lround(std::sqrt(std::min(pairs, most_cells)))));
-    const Index count = packet_size * std::max<Index>(1, Index(std::lround(pairs / (side * side))));
-    const double weight = share / (2. * count * side * side);
+    const int side = std::max(1, int(std::lround(std::sqrt(rays / (2 * packet_size)))));
+    const double weight = share / (2. * packet_size * side * side);
     for (int cell = 0; cell < side * side; ++cell) {
-      for (const int k : {0, 1}) trace_cell(sender, Vec2(cell % side, cell / side), 1 / float(side), count, k, random);
+      for (const int k : {0, 1}) trace_cell(sender, Vec2(cell % side, cell / side), 1 / float(side), k, random);
       for (const Index column : met_) {
         const auto [first, second] = std::exchange(counts_[column], {});
         row.factors[column] += weight * (first + second);
@@ -73,24 +69,24 @@ class Round {
   Row row;
 
  private:
-  void trace_cell(const Sender& sender, Vec2 cell, float size, Index rays, int which, Random& random) {
+  void trace_cell(const Sender& sender, Vec2 cell, float size, int which, Random& random) {
     const Frame frame(sender.shape.normal);
     const float along = random.next();
     const std::uint64_t across = random.bits(), turn = random.bits();
-    Packet<Ray> packet;
+    // Apart from the rest, this loop runs on vectors.
+    Packet<Vec3> directions;
+    for (Index k = 0; k < packet_size; ++k) directions[k] = frame.cosine_direction((cell + even_point(k, turn)) * size);
+    Packet<Ray> rays;
+    for (Index k = 0; k < packet_size; ++k) {
+      const Vec2 place(std::min((float(k) + along) / packet_size, 1 - 1e-7F), even_number(k, across));
+      rays[k] = {sender.shape.point_at(place) + sender.clearance * frame.normal, directions[k]};
+    }
     Packet<Hit> hits;
-    for (Index first = 0; first < rays; first += packet_size) {
-      for (Index k = 0; k < packet_size; ++k) {
-        const Vec2 place(std::min((float(first + k) + along) / float(rays), 1 - 1e-7F), even_number(first + k, across));
-        packet[k] = {sender.shape.point_at(place) + sender.clearance * frame.normal,
-                     frame.cosine_direction((cell + even_point(first + k, turn)) * size)};
-      }
-      tracer_.intersect(packet, hits, Coherence::bundled);
-      for (const Hit& hit : hits) {
-        const Index column = hit ? columns_of_faces_[2 * hit.triangle + hit.side] : Index(counts_.size() - 1);
-        if (counts_[column] == Pair{}) met_.push_back(column);
-        ++counts_[column][which];
-      }
+    tracer_.intersect(rays, hits, Coherence::bundled);
+    for (const Hit& hit : hits) {
+      const Index column = hit ? columns_of_faces_[2 * hit.triangle + hit.side] : Index(counts_.size() - 1);
+      if (counts_[column][0] + counts_[column][1] == 0) met_.push_back(column);
+      ++counts_[column][which];
     }
   }
 
