@@ -58,9 +58,9 @@ Gathered gather(const Radiosity& radiosity, const Receiver& receiver, float ray_
   Gathered result{.rays = float(plain)};
   Vec3 facings(0);  // The symmetric matrix xx, xy, yy of the normals met, weighted by closeness.
   std::array<Sector, sector_count> sectors;
-  std::array<Ray, batch_size> rays;
-  std::array<Hit, batch_size> hits;
-  std::array<Rgb, batch_size> arriving;
+  Batch<Ray> rays;
+  Batch<Hit> hits;
+  Batch<Rgb> arriving;
   for (std::size_t first = 0; first < plain + aimed; first += batch_size) {
     const std::size_t count = std::min(batch_size, plain + aimed - first);
     for (std::size_t k = 0; k < count; ++k) rays[k] = {receiver.origin, direction(first + k)};

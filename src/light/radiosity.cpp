@@ -74,8 +74,8 @@ void Radiosity::arriving(std::span<const Ray> first_rays, std::span<const Hit> f
     std::uint16_t slot, unsampled;
   };
   const Tracer& tracer = sources.tracer;
-  std::array<Path, batch_size> paths;
-  std::array<Index, batch_size> cells;
+  Batch<Path> paths;
+  Batch<Index> cells;
   Batch<Ray> later_rays;
   Batch<Hit> later_hits;
   std::span<const Ray> rays = first_rays;

@@ -152,7 +152,6 @@ Rows sample_rows(const Sources& sources, const Cells& cells, const WalkStart& st
       walks[k].arrival = Step(sources.tracer, cells, ray, weight);
     });
     auto& links = batches.emplace_back();
-
     going.resize(walks.size());
     for (Index k = 0; k < going.size(); ++k) going[k] = k;
     for (int steps = 0; !going.empty(); ++steps) {

@@ -27,7 +27,6 @@ struct RowSums {
   Rgb reflectance{0};  // The cell's own.
   float sky_squares = 0;
   float weight = 0;
-
   Index stays = 0;  // The places that its rays left from.
   Index rays = 0;
   Index links = 0;

@@ -212,7 +212,6 @@ bool reflects(const Scene& scene) {
 std::vector<Reading> measure_from(const Solution& solution, std::span<const Sensor> sensors,
                                   const MeterSettings& settings) {
   const Meter meter(*solution.scene, solution.mesh);
-
   const double error = settings.error, typical = typical_illuminance(meter, sensors);
   const std::size_t places = std::min(most_places, std::max(std::size_t(least_places / (error * error)) + 16,
                                                             places_in_a_batch / 2 / (sensors.size() + 1)));

@@ -71,7 +71,6 @@ LitMesh assemble(const Mesh& mesh, const Importance& importance, const VertexLig
   for (Index k = 0; k < starts.size(); ++k) {
     stats.t_vertices += starts[k];
     if (keep_t_vertices) starts[k] = 0;
-
     Index& total = totals[int(mesh.elements[k].covered)];
     starts[k] = std::exchange(total, total + starts[k] + mesh.elements[k].count - 2);
   }

@@ -23,7 +23,6 @@ Effort::Effort(float fineness, const SolveSettings& settings)
       row_scale(square(fineness)),
       unshot_tolerance(0.004F / fineness),
       indirect{1 / std::sqrt(fineness), row_noise / fineness, settings.gather_rays},
-
       split_tolerance(float(settings.split == SplitRule::interpolation && settings.tolerance
                                 ? *settings.tolerance
                                 : split_error / fineness)) {}

@@ -20,7 +20,6 @@ struct Effort {
   float row_scale;  // On the number of rays in the cells' rows.
   float unshot_tolerance;
   IndirectAccuracy indirect;
-
   float split_tolerance;
 };
 

@@ -37,7 +37,6 @@ float dim_radiance(const Stage& stage, const Radiosity& radiosity) {
     Rgb irradiance(0);
     for (Index r = 0; r < rays; ++r) {
       const Vec2 u = random.next2();
-
       irradiance += stage.sources.estimate(receiver, random.next(), u);
       irradiance += radiosity.arriving_at(receiver, u, random);
     }

@@ -49,7 +49,6 @@ Query VertexLight::query_at(Index face, Vec3 position, float pixels) const {
 
 Query VertexLight::query_on_border(Index face, Vec3 position, bool on_contact) const {
   const Outline outline = mesh_.outline(face / 2);
-
   const Vec3 inward = outline.centre() - position;
   const float pixel = stage_.survey.viewing.pixel_size(position) / length(inward);
   const float width = outline.area() / outline.diameter();
