@@ -13,11 +13,11 @@ namespace {
 
 constexpr double margin_noises = 3.5;
 // The first round's rays, over the accuracy to the power of 1.5.
-constexpr double first_rays = 0.6, fewest_rays = 1024;
+constexpr double first_rays = 0.35, fewest_rays = 1024;
 // Variance falls as about this power of a round's rays.
 constexpr double convergence = 1.25;
 // A round aims this much lower than it must, since a near miss costs another.
-constexpr double aim = 0.9;
+constexpr double aim = 0.94;
 constexpr std::size_t rows_between_reports = 32;
 constexpr int most_balancings = 200;
 
