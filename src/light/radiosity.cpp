@@ -80,7 +80,10 @@ void Radiosity::arriving(std::span<const Ray> first_rays, std::span<const Hit> f
   Batch<Hit> later_hits;
   std::span<const Ray> rays = first_rays;
   std::span<const Hit> hits = first_hits;
-  for (std::uint16_t k = 0; k < rays.size(); ++k) std::tie(paths[k], light[k]) = std::pair(Path{Rgb(1), k, 0}, Rgb(0));
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    paths[k] = {Rgb(1), std::uint16_t(k), 0};
+    light[k] = Rgb(0);
+  }
   for (int steps = 0; steps < longest_path && !rays.empty(); ++steps) {
     // Each of these loops waits on memory, and a short loop lets the waits overlap.
     cells_.find(rays, hits, cells);

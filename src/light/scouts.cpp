@@ -90,8 +90,6 @@ struct Crossing {
   std::array<float, 4> cube;  // Its centre and size.
   Index ray;
   float plain_share;  // Of the plain rays from that ray's start that would meet the cube's sphere.
-
-  auto operator<=>(const Crossing&) const = default;
 };
 
 std::vector<Crossing> find_crossings(std::span<const Scout> bright, float room_size) {
@@ -110,7 +108,7 @@ std::vector<Crossing> find_crossings(std::span<const Scout> bright, float room_s
       }
     }
   });
-  std::ranges::sort(crossings, std::less());
+  std::ranges::stable_sort(crossings, std::less(), &Crossing::cube);
   return crossings;
 }
 
@@ -133,6 +131,7 @@ std::vector<HotSpot> find_foci(std::vector<Scout> bright, float mean, float room
     first = last;
   }
   std::vector<float> variances;
+  variances.reserve(bright.size());
   for (const Scout& scout : bright)
     variances.push_back(scout.weight * (square(scout.light / mean) - square(scout.noise / mean)));
   const float total = std::accumulate(variances.begin(), variances.end(), 0.F);

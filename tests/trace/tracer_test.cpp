@@ -15,7 +15,7 @@ Surface crumpled_sheet(Random& random) {
   for (Index k = 0; k < side * (side - 1); ++k) {
     if (k % side == side - 1) continue;
     for (std::array<Index, 3> vertices : {std::array{k, k + side, k + 1}, {k + 1, k + side, k + side + 1}}) {
-      std::ranges::rotate(vertices, vertices.begin() + std::ptrdiff_t(random.bits() % 3));
+      std::rotate(vertices.begin(), vertices.begin() + std::ptrdiff_t(random.bits() % 3), vertices.end());
       if (random.next() < 0.1F) std::ranges::reverse(vertices);
       if (random.next() < 0.9F) surface.triangles.push_back({vertices, {0, 0}});
     }
