@@ -13,7 +13,7 @@ constexpr double quick_share = 0.3, telling_rays = 1.2e6;
 constexpr double early_factor = 4;
 // While the verdict is in doubt by more than this share of the target, the paths are traced again with so many times
 // the rays, up to that share of the solver's.
-constexpr double tolerable_margin = 0.12, growth = 3, most_share = 0.7;
+constexpr double tolerable_margin = 0.12, growth = 3, most_share = 1.5;
 // Of the target.
 constexpr double direct_noise_share = 0.1;
 

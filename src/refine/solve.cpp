@@ -83,7 +83,9 @@ class Rounds {
     if (error <= settings_.error && fineness >= wanted_) return Ending::reached_error;
     if (solver_.is_full()) return Ending::out_of_memory;
     if (is_prescribed()) return Ending::made_passes;
-    if (fineness > 1.5F * wanted_ && error > no_better * last_error) return Ending::stalled;
+    // A miss that may be only the check's noise is no reason to give up.
+    const bool surely_missed = error - solver_.stats.error_margin > settings_.error;
+    if (surely_missed && fineness > 1.5F * wanted_ && error > no_better * last_error) return Ending::stalled;
     return std::nullopt;
   }
 
