@@ -28,7 +28,7 @@ std::optional<Contact> clip(const Contact& contact, const Outline& outline, Vec3
   }
   const Vec3 span = contact.to - contact.from;
   if (!((end - start) * length(span) > 16 * tolerance)) return std::nullopt;
-  return Contact{contact.element, contact.from + start * span, contact.from + end * span};
+  return Contact{contact.element, contact.from + start * span, contact.from + end * span, contact.parts_colours};
 }
 
 ContactFinder::ContactFinder(const Scene& scene, const PolygonEdges& edges)
@@ -95,11 +95,11 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
       if (dot(centre - outline.corners[k], inward[k]) + dot(half, abs(inward[k])) < -reach) return false;
     return true;
   };
-  const auto add = [&](Index polygon, Vec3 from, Vec3 to) {
+  const auto add = [&](Index polygon, Vec3 from, Vec3 to, bool parts_colours) {
     for (int k = 0; k < outline.count; ++k)
       if (std::max(dot(from - outline.corners[k], inward[k]), dot(to - outline.corners[k], inward[k])) < -2 * touching)
         return;
-    const Contact flat{element, from - height(from) * normal, to - height(to) * normal};
+    const Contact flat{element, from - height(from) * normal, to - height(to) * normal, parts_colours};
     if (const auto inside = clip(flat, outline, normal, touching)) found.push_back({*inside, polygon, false});
   };
   tree_.search(reaches, [&](Index polygon) {
@@ -126,9 +126,11 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
       const Index twin = edges_.twin[corner];
       if (twin < PolygonEdges::crowded && edges_.polygon[twin] == own) continue;
       const bool stands_on_it = farthest <= touching && std::abs(dot(normal, other.normal)) < feature_cosine;
-      if (stands_on_it || is_feature(corner)) add(polygon, a, b);
+      if (stands_on_it || is_feature(corner))
+        add(polygon, a, b, in_plane && other.material != scene_.polygons[own].material);
     }
-    if (!in_plane && crossings == 2 && lowest < -touching && highest > touching) add(polygon, crossing[0], crossing[1]);
+    if (!in_plane && crossings == 2 && lowest < -touching && highest > touching)
+      add(polygon, crossing[0], crossing[1], false);
     return true;
   });
 }

@@ -13,6 +13,7 @@ namespace lambent {
 struct Contact {
   Index element;
   Vec3 from, to;
+  bool parts_colours = false;  // It outlines a face of another material in the same plane, so it shows however short.
 };
 
 /// The part of the contact within `tolerance` of the outline, if that is longer than rounding could make it.

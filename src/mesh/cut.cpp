@@ -42,7 +42,8 @@ class Cutter {
     const float diameter = outline.diameter();
     const bool is_long = longest > long_contact * diameter;
     const bool is_small = diameter < small_element_pixels * pixel;
-    const bool too_fine = is_small && longest < short_contact_pixels * pixel && (!is_long || contacts.size() > 2);
+    const bool too_fine = is_small && std::ranges::none_of(contacts, &Contact::parts_colours) &&
+                          longest < short_contact_pixels * pixel && (!is_long || contacts.size() > 2);
     if (too_fine || depth == deepest_cut || mesh_.elements.size() >= most_ || !can_split(outline)) {
       for (int k = 0; k < outline.count; ++k) mark(mesh_.elements[element].edges[k]);
       return;

@@ -74,6 +74,25 @@ TEST(Leaks, AWideBrightPlainDoesNotLightTheFloorOfASealedRoom) {
   }
 }
 
+TEST(Leaks, AFinelyDrawnDiscHidesAllOfTheFloorThatItLiesIn) {
+  std::string vertices, face;
+  constexpr int sides = 96;
+  for (int k = 0; k < sides; ++k) {
+    vertices.append(k > 0 ? "," : "")
+        .append(list({std::sin(2 * pi * k / sides) / 2, 0, std::cos(2 * pi * k / sides) / 2}));
+    face.append(k > 0 ? "," : "").append(std::to_string(k));
+  }
+  const std::string disc =
+      fmt::format(R"({{"type": "polygons", "vertices": [{}], "faces": [[{}]], "material": "black"}})", vertices, face);
+  const LitMesh mesh = solve(scene_of({quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0}), disc},
+                                      point_light({0, 2, 0}, 1) + camera({0, 5, 0.1}, {0, 0, 0})),
+                             for_cameras())
+                           .mesh;
+  double area = 0;
+  for (Index triangle = 0; triangle < mesh.visible_triangles; ++triangle) area += mesh.surface.area(triangle);
+  EXPECT_NEAR(area, 4, 1e-3);
+}
+
 TEST(Shadows, AThinRodOnAWideFloorCastsOneWhereNoCameraLooks) {
   const Vec3d light(-1, 2.6, 0.4);
   const Vec3d foot(0.706, 0, -1.104);
