@@ -25,9 +25,14 @@ constexpr Index no_index = std::numeric_limits<Index>::max();
 constexpr float pi = std::numbers::pi_v<float>;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
+// GLM's own compile to branches, which cannot be predicted.
+inline Vec2 abs(Vec2 v) { return {std::abs(v.x), std::abs(v.y)}; }
+inline Vec3 abs(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
+
 constexpr float square(float x) { return x * x; }
 inline float length_squared(Vec3 v) { return dot(v, v); }
 inline float max_component(Vec3 v) { return std::max({v.x, v.y, v.z}); }
+inline float min_component(Vec3 v) { return std::min({v.x, v.y, v.z}); }
 inline float sum(Vec3 v) { return v.x + v.y + v.z; }
 constexpr Rgb luminance_weights(0.2126F, 0.7152F, 0.0722F);
 inline float luminance(Rgb colour) { return dot(colour, luminance_weights); }

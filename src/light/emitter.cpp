@@ -44,13 +44,6 @@ Vec3d direction_in_triangle(Vec3d a, Vec3d b, Vec3d c, double area, double v) {
 
 }  // namespace
 
-Vec3 Emitter::point_at(Vec2 u) const {
-  if (is_parallelogram) return corners[0] + u.x * (corners[1] - corners[0]) + u.y * (corners[3] - corners[0]);
-  const int k = u.x < first_share ? 1 : 2;
-  const float across = k == 1 ? u.x / first_share : (u.x - first_share) / (1 - first_share);
-  return mix(corners[0], mix(corners[k], corners[k + 1], across), std::sqrt(u.y));
-}
-
 std::pair<Vec3, float> Emitter::point_by_solid_angle(Vec3 origin, Vec2 u) const {
   std::array<Vec3d, 4> to{};
   for (int k = 0; k < count; ++k) to[k] = normalize(Vec3d(corners[k]) - Vec3d(origin));

@@ -18,7 +18,12 @@ struct Emitter {
   std::span<const Vec3> outline() const { return {corners.data(), std::size_t(count)}; }
 
   /// Uniform by area.
-  Vec3 point_at(Vec2 u) const;
+  Vec3 point_at(Vec2 u) const {
+    if (is_parallelogram) return corners[0] + u.x * (corners[1] - corners[0]) + u.y * (corners[3] - corners[0]);
+    const int k = u.x < first_share ? 1 : 2;
+    const float across = k == 1 ? u.x / first_share : (u.x - first_share) / (1 - first_share);
+    return mix(corners[0], mix(corners[k], corners[k + 1], across), std::sqrt(u.y));
+  }
 
   /// A point whose direction from `origin` is uniform over the emitter, and the solid angle that it fills.
   std::pair<Vec3, float> point_by_solid_angle(Vec3 origin, Vec2 u) const;

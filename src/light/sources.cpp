@@ -16,7 +16,7 @@ Vec3 shadow_origin(const Receiver& receiver, Vec3 direction) {
   return dot(direction, receiver.facet_normal) < grazing_cosine ? receiver.origin + receiver.lift : receiver.origin;
 }
 
-LightSample sample_sun(const Sun& sun, const Receiver& receiver, Vec2 u) {
+inline LightSample sample_sun(const Sun& sun, const Receiver& receiver, Vec2 u) {
   // Uniform over the disc's projection, which makes the irradiance on a facing plane exact.
   const Vec2 place = square_to_disc(u) * std::sin(sun.angular_radius);
   const Vec3 direction =
@@ -124,6 +124,20 @@ LightSample Sources::sample(Index source, const Receiver& receiver, float pick, 
   if (probability == 0) return {};
   const LightSample light = sample_light(source, receiver, u, bounded);
   return {light.ray, light.irradiance / probability};
+}
+
+void Sources::sample(Index source, const Receiver& receiver, std::span<const Vec2, packet_size> u, Random& random,
+                     std::span<LightSample, packet_size> samples) const {
+  if (source != any_sun && is_sun(source)) {
+    // Copies cannot alias the samples, so the loop works out what they share only once.
+    std::ranges::transform(u, samples.begin(),
+                           [sun = sun_at(source), receiver](Vec2 place) { return sample_sun(sun, receiver, place); });
+    return;
+  }
+  const bool is_single = !is_sun(source) && lights.nodes[source].light != no_index;
+  std::ranges::transform(u, samples.begin(), [&](Vec2 place) {
+    return sample(source, receiver, place.x, is_single ? place : Vec2(random.next(), place.y));
+  });
 }
 
 Rgb Sources::estimate(const Receiver& receiver, float pick, Vec2 u) const {

@@ -35,6 +35,10 @@ class Sources {
   /// `pick` chooses a light of the branch and `u` a place on it.
   LightSample sample(Index source, const Receiver& receiver, float pick, Vec2 u) const;
 
+  /// The same for each `u`. Among many lights the choice of one matters most, so there `u.x` makes it.
+  void sample(Index source, const Receiver& receiver, std::span<const Vec2, packet_size> u, Random& random,
+              std::span<LightSample, packet_size> samples) const;
+
   /// An unbiased estimate of direct irradiance from one ray toward the tree and one toward the suns.
   Rgb estimate(const Receiver& receiver, float pick, Vec2 u) const;
   Rgb estimate(const Receiver& receiver, Random& random) const {

@@ -4,35 +4,26 @@
 
 #include "core/box_tree.h"
 #include "light/receiver.h"
+#include "measure/cubature.h"
 
 namespace lambent {
 
 /// A point with a full gather of its own, which found some light.
 struct Anchor {
-  Index point;
   Receiver receiver;
-  double gathered, variance;  // Of the light from the sky and from reflection.
-};
-
-/// That light at another point, read off a cubic fitted to the logarithms at the anchors around it.
-struct Fit {
-  static constexpr std::size_t anchors = 28;
-  struct Term {
-    Index point;
-    float weight;  // A small relative change at the anchor makes this share of it in the fit.
-  };
-
-  double gathered, variance;        // The variance includes the cubic's misfit.
-  std::array<Term, anchors> terms;  // Nearest first.
+  Integral light;       // From the sky and from reflection, as gathered.
+  Integral correction;  // Its neighbours' corrections share most of their sites, and so of their error.
+  float clear;          // The distance to the nearest surface that it saw.
 };
 
 class Anchors {
  public:
   explicit Anchors(std::vector<Anchor> anchors);
 
-  /// From anchors that lie in the receiver's plane and face its way. There is none if they are too few, or if something
-  /// is so near the receiver that they might not notice it.
-  std::optional<Fit> fit(const Tracer& tracer, const Receiver& receiver, Random& random) const;
+  /// The corrected light at another point, read off a cubic fitted to the logarithms at anchors that lie in its plane
+  /// and face its way. The variance includes the misfit. There is none if they are too few, or if something is so near
+  /// the receiver that they might not notice it.
+  std::optional<Integral> fit(const Tracer& tracer, const Receiver& receiver, Random& random) const;
 
  private:
   std::vector<const Anchor*> nearest(const Receiver& receiver, float reach) const;

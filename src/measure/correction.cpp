@@ -1,186 +1,157 @@
 #include "measure/correction.h"
 
-#include "core/parallel.h"
-#include "light/direct.h"
-#include "measure/curve.h"
-#include "measure/pools.h"
-
 namespace lambent {
 namespace {
 
-constexpr float padding_share = 0.3F;
-// Rays of each gather along a walk: fewer are less evenly spread, and more would be better spent on further walks.
-constexpr Index walk_rays = 144;
-// A gather that only chooses where to go needs fewer.
-constexpr Index steering_rays = 16;
-constexpr float walk_direct_noise = 0.02F;
-// Even among perfect whites a walk ends.
-constexpr float best_survival = 0.99F;
-constexpr std::size_t first_sites = 768;
-constexpr std::size_t most_first_sites_for_a_point = 128;
-// A point's own sites set it apart when they differ from their pools by this many standard errors.
-constexpr double apart_noises = 3;
-// It then needs this many before their spread is known, and they alone can stand for it.
-constexpr double fewest_own_sites = 16;
-// A point gives up once it has this many, if it would need more than that many over the squared error.
-constexpr double sites_to_give_up = 200, most_sites = 1;
+// What a site costs in rays of a gather, which are more coherent.
+constexpr double site_rays = 450;
+// A gather's rays go as its variance to minus this power.
+constexpr double gather_power = 0.75;
+// Nobody knows beforehand where a price will end, so from round to round it changes by no more than these factors. It
+// rises by at least the last while the variance is too high.
+constexpr double price_fall = 0.5, price_rise = 3, least_rise = 1.3;
+// The most sites for a point, over the squared error.
+constexpr double most_sites = 2;
+// A family's noise is known once it has this many sites.
+constexpr double telling_sites = 16;
+// Whatever is expected of its strata, a point's view holds about this many sites.
+constexpr double spot_checks = 8;
+// About this share of the points that are still to come will gather, and lean on the same families.
+constexpr double heirs_share = 0.3;
+// The work ends with a round that adds less than this share to the sites.
+constexpr double last_round_share = 0.03;
 
-/// A fresh gather at a place.
-struct Regathered {
-  Rgb irradiance;
-  Sights next;  // One of the places that it saw.
+/// The sites that a viewer's gather would save for each unit of variance more, if the correction took `taken` of it.
+double fair_price(const Viewer& viewer, double taken) {
+  const double left = std::max(1 - taken / viewer.variance, 0.);
+  return gather_power * viewer.gather_rays / site_rays / viewer.variance / std::pow(left, 1 + gather_power);
+}
 
-  Regathered(const Meter& meter, const Sighting& place, Index rays, Random& random) {
-    const Receiver receiver = receiver_at(meter.tracer, place.hit);
-    GatherMode mode{.records = true};
-    const Rgb gathered = lattice_mean(meter.hemisphere(receiver, random, mode), rays, random);
-    irradiance =
-        gathered + direct_irradiance(meter.sources, receiver, {walk_direct_noise, sum(gathered)}, random.bits());
-    next = Sights(mode.sightings, rays, 1, random);
+/// The sites that it pays to add to an estimate, which is as good as `noise / variance` of them already. `worth` is the
+/// price of a unit of its variance, in sites of its own cost.
+double sites_lacking(double worth, double noise, double variance) {
+  return std::max(std::sqrt(worth * noise) - noise / variance, 0.);
+}
+
+/// Each viewer has a price, in sites, that it would pay for a unit less variance. A stratum gets sites until the next
+/// would cost more than it is worth to all its viewers together.
+class Market {
+ public:
+  Market(const Strata& strata, std::span<const Viewer> viewers, double error, std::size_t points_left)
+      : strata_(strata),
+        viewers_(viewers),
+        site_limit_(most_sites / (error * error)),
+        heirs_(heirs_share * double(points_left) / double(viewers.size())) {
+    for (const Viewer& viewer : viewers)
+      prices_.push_back(viewer.sights.places.empty() ? 0 : fair_price(viewer, 0) / price_rise);
   }
-};
 
-/// The residual of the radiosity equation at a place, as reflected luminance.
-float residual_at(const Meter& meter, const Sighting& place, Random& random) {
-  return luminance(place.reflectance * (Regathered(meter, place, walk_rays, random).irradiance - place.irradiance));
-}
-
-/// The rest of the stored light's error there: the residuals of all that the place sees, and of all that those see.
-float reflected_residuals(const Meter& meter, const Sighting& start, Random& random) {
-  Rgb weight = start.reflectance;
-  float total = 0;
-  for (Regathered light(meter, start, steering_rays, random); !light.next.places.empty();) {
-    const auto reflected = float(light.next.weight / (1 + padding_share));
-    const float survival = std::min(reflected / std::max(luminance(light.irradiance), reflected), best_survival);
-    if (random.next() >= survival) break;
-    const Sighting place = light.next.places[0];
-    weight *= place.reflectance * float(light.next.weight / (light.next.weight_of(place) * survival));
-    light = {meter, place, walk_rays, random};
-    total += luminance(weight * (light.irradiance - place.irradiance));
-  }
-  return total;
-}
-
-/// The stored light's error is the sum of two terms. The first is cheap and changes from place to place. The second is
-/// dear, but reflection has smoothed it, so a few sites serve for all.
-struct Term {
-  float (*measure)(const Meter&, const Sighting&, Random&);
-  Variation variation;
-  double variance_share;  // Of what the terms before it left.
-  int stream;
-};
-constexpr std::array<Term, 2> terms{
-    {{residual_at, Variation::rough, 0.4, 93}, {reflected_residuals, Variation::smooth, 1, 97}}};
-
-std::uint64_t key_of(const Meter& meter, const Hit& hit) {
-  const Tracer& tracer = meter.tracer;
-  const Triangle& triangle = tracer.surface.triangles[hit.triangle];
-  const Vec3 normal = tracer.scene.polygons[triangle.polygons[front]].normal * (hit.side == front ? 1.F : -1.F);
-  return curve_key(tracer.position_of(hit), normal, meter.bounds);
-}
-
-/// A point's relative error, from the pools that it sees, unless its own sites show that it sees something else: the
-/// inside of a column lies beside the outside along the curve.
-Correction relative_error(const Pools& pools, std::span<const std::uint64_t> keys, const Moments& own, bool is_odd) {
-  const Correction pooled = pools.mean_over(keys), alone{own.mean(), own.variance() / std::max(own.count, 1.)};
-  if (is_odd || (own.count >= sites_to_give_up && alone.variance < pooled.variance)) return alone;
-  const double gap = own.mean() - pooled.illuminance;
-  if (own.count == 0 || gap * gap * own.count <= apart_noises * apart_noises * pools.noise_over(keys)) return pooled;
-  return own.count < fewest_own_sites ? Correction{pooled.illuminance, gap * gap} : alone;
-}
-
-/// The keys of each point's places, sorted.
-using PlaceKeys = std::vector<std::vector<std::uint64_t>>;
-
-std::vector<Correction> measure_term(const Meter& meter, const Term& term, std::span<const Sights> points,
-                                     const PlaceKeys& keys, std::span<const double> variances, double error,
-                                     const std::function<void()>& between_rounds) {
-  std::vector<Correction> corrections(points.size());
-  std::vector<Index> wanting, turns(points.size());
-  for (Index k = 0; k < points.size(); ++k)
-    if (!keys[k].empty()) wanting.push_back(k);
-  const std::size_t at_first = wanting.size();
-  std::vector<WalkSite> sites;
-  std::vector<Moments> own(points.size());
-  std::vector<bool> is_odd(points.size());
-  std::size_t sites_made = 0;
-  std::size_t batch = std::clamp(first_sites, wanting.size(), most_first_sites_for_a_point * wanting.size());
-  for (Index round = 0; !wanting.empty(); ++round) {
-    between_rounds();
-    const std::size_t first = sites.size();
-    for (std::size_t k = 0; k < batch; ++k) {
-      const Index point =
-          wanting[std::size_t((double(k) + even_number(round, 0)) * double(wanting.size()) / double(batch))];
-      sites.push_back({0, point, turns[point]++});
+  /// Returns whether any viewer's variance is still too high.
+  bool set_prices() {
+    bool is_wanting = false;
+    for (std::size_t k = 0; k < viewers_.size(); ++k) {
+      double& price = prices_[k];
+      if (price == 0) continue;
+      const double taken = strata_.views[k].correction.variance, allowed = viewers_[k].variance;
+      const bool is_short = !(taken <= most_correction_share * allowed);
+      if (is_short && (price * allowed > 2 * site_limit_ || sites_alone(strata_.views[k]) > site_limit_ * allowed)) {
+        price = 0;
+        continue;
+      }
+      const double fair = fair_price(viewers_[k], taken);
+      price *= std::min(price_rise, std::max(is_short ? least_rise : price_fall, std::sqrt(fair / price)));
+      is_wanting = is_wanting || is_short;
     }
-    parallel_for(batch, 4, [&](std::size_t k) {
-      WalkSite& site = sites[first + k];
-      const Sights& sights = points[site.point];
-      const float along = even_number(site.turn, hash_of(site.point, 92));
-      const Sighting& place = sights.places[std::size_t(along * double(sights.places.size()))];
-      Random random(sites_made + k, term.stream);
-      site.key = key_of(meter, place.hit);
-      site.error = term.measure(meter, place, random) / sights.weight_of(place);
-    });
-    for (const WalkSite& site : std::span(sites).subspan(first)) own[site.point].add(site.error);
-    std::ranges::stable_sort(sites, {}, &WalkSite::key);
-    sites_made += batch;
-    Pools pools(sites, term.variation);
-    // A point in a cupboard has sites that lie beside others' along the curve, and would mislead them.
-    for (const Index point : wanting)
-      if (own[point].count >= fewest_own_sites && pools.is_unlike(own[point])) is_odd[point] = true;
-    if (std::erase_if(sites, [&](const WalkSite& site) { return is_odd[site.point]; }) > 0 && !sites.empty())
-      pools = {sites, term.variation};
-    // A point that is done stays so: the later sites crowd into odd places, and say less about the rest.
-    wanting = parallel_collect<Index>(wanting.size(), 64, [&](std::size_t k, auto& found) {
-      const Index point = wanting[k];
-      const Correction mean = relative_error(pools, keys[point], own[point], is_odd[point]);
-      const double weight = points[point].weight;
-      corrections[point] = {weight * mean.illuminance, weight * weight * mean.variance};
-      const double shortfall = corrections[point].variance / variances[point], sites_so_far = own[point].count;
-      const bool is_hopeless = sites_so_far > sites_to_give_up && shortfall * sites_so_far * error * error > most_sites;
-      if (shortfall > 1 && !is_hopeless) found.push_back(point);
-    });
-    // Half as many again when all points want more, and fewer when a few do.
-    const double share = std::sqrt(double(wanting.size()) / double(at_first));
-    batch = std::max(most_first_sites_for_a_point, std::size_t(double(sites_made) * std::max(share / 2, 0.02)));
+    return is_wanting;
   }
-  return corrections;
-}
+
+  std::vector<ByTerm<Index>> plan_sites(Random& random) const {
+    std::vector<double> worths(strata_.strata.size());
+    std::vector<ByTerm<double>> family_worths(strata_.kins.size());
+    for (std::size_t k = 0; k < viewers_.size(); ++k) {
+      if (prices_[k] == 0) continue;
+      for (const auto [stratum, illuminance] : strata_.views[k].shares)
+        worths[stratum] += prices_[k] * std::pow(illuminance, 2);
+      const double price = prices_[k] + (viewers_[k].gloom == 0 ? heirs_ * fair_price(viewers_[k], 0) : 0);
+      strata_.for_each_family(strata_.views[k], [&](Index kin, int term, double illuminance) {
+        family_worths[kin][term] += price * illuminance * illuminance;
+      });
+    }
+    std::vector<ByTerm<Index>> counts(strata_.strata.size());
+    for (std::size_t k = 0; k < strata_.kins.size(); ++k)
+      for (int term = 0; term < residual_terms; ++term)
+        plan_family(strata_.kins[k], term, worths, family_worths[k][term], counts, random);
+    return counts;
+  }
+
+ private:
+  /// The sites that a view would take for unit variance with no help from others, in the families whose noise is known.
+  double sites_alone(const Strata::View& view) const {
+    double root = 0;
+    for (const auto [index, illuminance] : view.shares) {
+      const Strata::Stratum& stratum = strata_.strata[index];
+      for (int term = 0; term < residual_terms; ++term)
+        if (const Moments& costs = strata_.kins[stratum.kin].record->costs[term]; costs.count >= telling_sites)
+          root += illuminance * std::sqrt(stratum.belief[term].noise * costs.mean());
+    }
+    return root * root;
+  }
+
+  /// Sites for the strata's own sakes, and then for their family's mean. Neither grows by more than it could foresee.
+  void plan_family(const Strata::Kin& kin, int term, std::span<const double> worths, double family_worth,
+                   std::span<ByTerm<Index>> counts, Random& random) const {
+    const Moments& costs = kin.record->costs[term];
+    const double cost = (costs.total + 1 + term) / (costs.count + 1);
+    const auto leaning = [&](Index k) { return std::sqrt(worths[k]) * strata_.strata[k].belief[term].borrowed; };
+    double planned = 0, all_leaning = 0;
+    for (const Index k : kin.strata) {
+      const Strata::Stratum& stratum = strata_.strata[k];
+      const Belief& belief = stratum.belief[term];
+      const double made = (*stratum.errors)[term].count;
+      const double paying = std::min(sites_lacking(worths[k] / cost, belief.noise, belief.variance), 1.5 * made + 4);
+      const double checks = term == 0 ? std::floor(spot_checks * stratum.largest_share + even_number(k, 0)) - made : 0;
+      counts[k][term] = Index(std::max({costs.count < telling_sites ? 0 : std::round(paying), checks, 0.}));
+      planned += counts[k][term];
+      all_leaning += leaning(k);
+    }
+    const Family& family = kin.family[term];
+    const double more =
+        std::min(sites_lacking(family_worth / cost, family.noise, family.variance), 1.5 * costs.count + telling_sites) -
+        planned;
+    if (!(more >= 1)) return;
+    double ahead = random.next();
+    for (const Index k : kin.strata) {
+      ahead += more * leaning(k) / all_leaning;
+      counts[k][term] += Index(ahead);
+      ahead -= std::floor(ahead);
+    }
+  }
+
+  const Strata& strata_;
+  std::span<const Viewer> viewers_;
+  double site_limit_, heirs_;
+  std::vector<double> prices_;  // 0 for a viewer that needs no correction or has given up.
+};
 
 }  // namespace
 
-Sights::Sights(std::span<const Sighting> seen, std::size_t rays, std::size_t count, Random& random) {
-  double total = 0;
-  for (const Sighting& place : seen) total += weight_of(place);
-  if (!(total > 0)) return;
-  padding = float(padding_share * total / double(seen.size()));
-  total *= 1 + padding_share;
-  weight = total / double(rays);
-  const double step = total / double(count);
-  double ahead = random.next() * step;
-  for (const Sighting& place : seen)
-    for (ahead -= weight_of(place); ahead < 0 && places.size() < count; ahead += step) places.push_back(place);
-}
-
-std::vector<Correction> measure_corrections(const Meter& meter, std::span<const Sights> points,
-                                            std::span<const double> variances, double error,
-                                            const std::function<void()>& between_rounds) {
-  PlaceKeys keys(points.size());
-  parallel_for(points.size(), 64, [&](std::size_t k) {
-    for (const Sighting& place : points[k].places) keys[k].push_back(key_of(meter, place.hit));
-    std::ranges::sort(keys[k]);
-  });
-
-  std::vector<Correction> totals(points.size());
-  std::vector<double> allowed(points.size());
-  for (const Term& term : terms) {
-    for (std::size_t k = 0; k < points.size(); ++k)
-      allowed[k] = term.variance_share * std::max(variances[k] - totals[k].variance, variances[k] / 2);
-    const std::vector<Correction> parts = measure_term(meter, term, points, keys, allowed, error, between_rounds);
-    for (std::size_t k = 0; k < points.size(); ++k) totals[k] += parts[k];
+std::vector<Integral> measure_corrections(const Meter& meter, std::span<const Viewer> viewers, SiteRecords& records,
+                                          double error, std::size_t points_left,
+                                          const std::function<void()>& between_rounds) {
+  Strata strata(meter, viewers, records);
+  Market market(strata, viewers, error, points_left);
+  Random random(records.seeds_used++, 97);
+  auto sites = double(strata.add_sites(market.plan_sites(random)));
+  for (;;) {
+    between_rounds();
+    const bool is_wanting = market.set_prices();
+    const auto added = double(strata.add_sites(market.plan_sites(random)));
+    if (!is_wanting && added <= last_round_share * sites) break;
+    sites += added;
   }
-  return totals;
+  std::vector<Integral> corrections(viewers.size());
+  std::ranges::transform(strata.views, corrections.begin(), &Strata::View::correction);
+  return corrections;
 }
 
 }  // namespace lambent

@@ -3,158 +3,150 @@
 namespace lambent {
 namespace {
 
-// An edge can clip a cell's corner between its samples, so a cell is given this share of a neighbour's variance.
-constexpr float suspicion = 0.1F;
+// An edge can clip a cell's corner between its samples, so a cell is given shares of the variance of its neighbours,
+// of its parent and of the average cell. An edge just inside a border shows only as a step between two integrals.
+constexpr float neighbours_share = 0.05F, average_share = 0.01F, step_share = 0.1F;
+// Variance falls as about this power of the packets in a cell.
+constexpr float convergence = 1.45F;
+// A cell's roughness is what independent samples would leave, and lattices leave about this share of it.
+constexpr float lattice_share = 0.7F;
 // Subdividing stops this far above the wanted variance, so that most samples count toward the value.
-constexpr double pilot_slack = 12;
+constexpr double pilot_slack = 40;
 // A round aims this much lower than it must, since a near miss costs a second one.
 constexpr double aim = 0.85;
 constexpr std::size_t cell_limit = 1 << 16;
 constexpr float smallest_cell = 0x1p-14F;
 
 /// From second differences along rows and columns, which ignore the smooth change from stratum to stratum.
-float variance_of_mean(const Packet<float>& v) {
-  float total = 0;
+Vec2 roughness_of(const Packet<float>& v) {
+  Vec2 total(0);
   for (int line = 0; line < packet_side; ++line) {
     for (int k = 1; k + 1 < packet_side; ++k) {
       const int in_row = line * packet_side + k, in_column = k * packet_side + line;
-      total += square(v[in_row - 1] - 2 * v[in_row] + v[in_row + 1]) +
-               square(v[in_column - packet_side] - 2 * v[in_column] + v[in_column + packet_side]);
+      total += Vec2(square(v[in_row - 1] - 2 * v[in_row] + v[in_row + 1]),
+                    square(v[in_column - packet_side] - 2 * v[in_column] + v[in_column + packet_side]));
     }
   }
-  return total / (6 * packet_size * packet_size);
-}
-
-/// An edge can also run just inside the border between two cells, and then shows only as a step in their integrals.
-float suspected_variance(float level, float neighbours_level, float neighbours_variance) {
-  return suspicion * std::max(neighbours_variance, square((level - neighbours_level) / packet_size));
+  return total / float(6 * packet_size * packet_size);
 }
 
 }  // namespace
 
-Packet<Vec2> jittered_packet(Vec2 corner, float size, Random& random) {
-  Packet<Vec2> points;
-  for (int k = 0; k < packet_size; ++k) {
-    const Vec2 stratum(k % packet_side, k / packet_side);
-    points[k] = min(corner + (stratum + random.next2()) * (size / packet_side), 1 - 1e-7F);
-  }
-  return points;
-}
+float Cubature::Cell::demand() const { return std::pow(lattice_share * variance(), 1 / (1 + convergence)); }
 
-Rgb lattice_mean(const Cubature::Integrand& integrand, Index samples, Random& random) {
-  const float along = random.next();
-  const std::uint64_t across = random.bits();
-  Rgb total(0);
-  for (Index first = 0; first < samples; first += packet_size) {
-    Packet<Vec2> u;
-    for (Index k = 0; k < packet_size; ++k)
-      u[k] = {even_number(first + k, across), std::min((float(first + k) + along) / float(samples), 1 - 1e-7F)};
-    for (const Rgb value : integrand(u)) total += value;
-  }
-  return total / float(samples);
+Vec2 Cubature::Cell::suspicion_of(const Cell& neighbour, Vec2 axis) const {
+  return neighbours_share * neighbour.roughness +
+         step_share * square((neighbour.integral - integral) / packet_size) * axis;
 }
 
 Cubature::Cubature(Integrand integrand, double samples, Random& random)
     : integrand_(std::move(integrand)), random_(random) {
   const int side = std::max(1, int(std::ceil(std::sqrt(samples / packet_size))));
+  pilot_samples_ = std::size_t(packet_size) * side * side;
   const float size = 1 / float(side);
-  std::vector<float> own, levels;
-  Vec3d total(0);
+  std::vector<Cell> probed;
+  Vec2 average(0);
   for (int k = 0; k < side * side; ++k) {
-    const Vec2 corner = Vec2(k % side, k / side) * size;
-    const Integral part = sample(corner, size);
-    total += part.value;
-    pilot_.variance += part.variance;
-    own.push_back(float(part.variance));
-    levels.push_back(luminance(part.value));
-    cells_.push_back({corner, size, own.back()});
+    const Cell& cell = probed.emplace_back(probe(Vec2(k % side, k / side) * size, size));
+    pilot_ += cell.integral;
+    average += cell.roughness * square(size);
   }
-  pilot_.value = total;
+  cells_ = probed;
   for (int k = 0; k < side * side; ++k) {
-    const int x = k % side, y = k / side;
-    for (int row = std::max(y - 1, 0); row <= std::min(y + 1, side - 1); ++row) {
-      for (int column = std::max(x - 1, 0); column <= std::min(x + 1, side - 1); ++column) {
-        const int other = row * side + column;
-        const float suspected = suspected_variance(levels[k], levels[other], own[other]);
-        cells_[k].variance = std::max(cells_[k].variance, row == y || column == x ? suspected : suspected / 4);
-      }
-    }
+    cells_[k].roughness += average_share * average;
+    for (const glm::ivec2 step : {glm::ivec2(1, 0), {-1, 0}, {0, 1}, {0, -1}})
+      if (const int x = k % side + step.x, y = k / side + step.y; std::min(x, y) >= 0 && std::max(x, y) < side)
+        cells_[k].roughness += probed[k].suspicion_of(probed[y * side + x], abs(Vec2(step)));
   }
 }
 
-Integral Cubature::sample(Vec2 corner, float size) {
-  const Packet<Rgb> values = integrand_(jittered_packet(corner, size, random_));
-  Packet<float> levels;
-  Rgb total(0);
-  for (int k = 0; k < packet_size; ++k) {
-    total += values[k];
-    levels[k] = luminance(values[k]);
-  }
-  const double area = square(size);
-  return {total * float(area / packet_size), variance_of_mean(levels) * area * area};
+Cubature::Cell Cubature::probe(Vec2 corner, float size) {
+  const Packet<float> values = integrand_(Lattice(corner, size, packet_side, packet_side, random_).packet(0, 0));
+  float total = 0;
+  for (const float value : values) total += value;
+  return {corner, size, total * square(size) / packet_size, roughness_of(values) * square(square(size))};
 }
 
 void Cubature::subdivide(double variance, std::size_t most_cells) {
   double total = 0;
-  for (const Cell& cell : cells_) total += cell.variance;
+  for (const Cell& cell : cells_) total += cell.variance();
   std::ranges::make_heap(cells_, {}, &Cell::variance);
   while (total > variance && cells_.size() < most_cells && cells_.front().size > smallest_cell) {
     std::ranges::pop_heap(cells_, {}, &Cell::variance);
     const Cell parent = cells_.back();
     cells_.pop_back();
-    total -= parent.variance;
+    total -= parent.variance();
     const float size = parent.size / 2;
-    const auto corner = [&](int k) { return parent.corner + Vec2(k % 2, k / 2) * size; };
-    std::array<Integral, 4> parts;
-    for (int k = 0; k < 4; ++k) parts[k] = sample(corner(k), size);
+    std::array<Cell, 4> parts;
+    for (int k = 0; k < 4; ++k) parts[k] = probe(parent.corner + Vec2(k % 2, k / 2) * size, size);
     for (int k = 0; k < 4; ++k) {
-      float expected = std::max(float(parts[k].variance), suspicion * parent.variance / 16);
-      for (const Integral& other : {parts[k ^ 1], parts[k ^ 2]})
-        expected = std::max(
-            expected, suspected_variance(luminance(parts[k].value), luminance(other.value), float(other.variance)));
-      cells_.push_back({corner(k), size, expected});
-      total += cells_.back().variance;
+      Cell& cell = cells_.emplace_back(parts[k]);
+      cell.roughness += neighbours_share / 16 * parent.roughness + cell.suspicion_of(parts[k ^ 1], {1, 0}) +
+                        cell.suspicion_of(parts[k ^ 2], {0, 1});
+      total += cell.variance();
       std::ranges::push_heap(cells_, {}, &Cell::variance);
     }
   }
 }
 
-// Across an edge, m by m packets divide a cell's variance by m^3, so the cheapest m goes as the variance's fifth root.
-Integral Cubature::sample_all(double variance, double most_packets, double& packets) {
-  std::vector<float> roots;
+std::pair<double, double> Cubature::packets_per_demand(double variance) const {
   double demand = 0;
-  for (const Cell& cell : cells_) demand += square(roots.emplace_back(std::pow(cell.variance, 0.2F)));
-  const double scale = demand > 0 ? std::min(std::cbrt(demand / variance), std::sqrt(most_packets / demand)) : 0;
-  Vec3d total(0);
-  double measured = 0;
-  for (std::size_t c = 0; c < cells_.size(); ++c) {
-    Cell& cell = cells_[c];
-    const int side = std::max(1, int(roots[c] * scale + 0.6));
-    const float size = cell.size / float(side);
-    double own = 0;
-    for (int k = 0; k < side * side; ++k) {
-      const Integral part = sample(cell.corner + Vec2(k % side, k / side) * size, size);
-      total += part.value;
-      own += part.variance;
+  for (const Cell& cell : cells_) demand += cell.demand();
+  return {std::pow(demand / variance, 1. / convergence), demand};
+}
+
+double Cubature::samples_for(double variance) const {
+  const auto [scale, demand] = packets_per_demand(aim * variance);
+  return packet_size * std::max(scale * demand, double(cells_.size()));
+}
+
+// One lattice cannot tell its noise, so each packet is half from one and half from another.
+Integral Cubature::sample(Cell& cell, float packets, double& spent) {
+  constexpr int half = packet_size / 2;
+  const Vec2 roughness = cell.roughness + 0.1F * cell.variance() + 1e-30F;
+  const int across = std::max(1, int(std::lround(std::sqrt(packets * std::sqrt(roughness.x / roughness.y) / 2))));
+  const int down = std::max(1, int(packets / float(across) + 0.6F));
+  const auto lattice = [&] { return Lattice(cell.corner, cell.size, packet_side * across, 2 * down, random_); };
+  const std::array<Lattice, 2> lattices{lattice(), lattice()};
+  std::array<double, 2> totals{};
+  for (int row = 0; row < down; ++row) {
+    for (int column = 0; column < across; ++column) {
+      Packet<Vec2> u;
+      for (int k = 0; k < packet_size; ++k)
+        u[k] = lattices[k / half].at(packet_side * column + k % packet_side, 2 * row + k % half / packet_side);
+      const Packet<float> values = integrand_(u);
+      for (int k = 0; k < packet_size; ++k) totals[k / half] += values[k];
     }
-    measured += own;
-    packets += side * side;
-    cell.variance = std::max(float(own * side * side * side), cell.variance / 2);
   }
-  return {total, measured};
+  const double count = double(across) * down, weight = square(cell.size) / (packet_size * count);
+  const double variance = std::pow(weight * (totals[0] - totals[1]), 2);
+  spent += count;
+  cell.roughness =
+      mix(cell.roughness, Vec2(float(variance * std::pow(count, convergence)) / (2 * lattice_share)), 0.5F);
+  return {weight * (totals[0] + totals[1]), variance};
+}
+
+std::pair<Integral, double> Cubature::sample_all(double variance, double most_packets, double& spent) {
+  const auto [scale, demand] = packets_per_demand(variance);
+  const double afforded = std::min((most_packets - spent) / (scale * demand + 1e-30), 1.);
+  Integral total;
+  for (Cell& cell : cells_) total += sample(cell, float(cell.demand() * scale * afforded), spent);
+  return {total, std::pow(afforded, convergence) / variance};
 }
 
 Integral Cubature::integrate(double variance, double most_samples) {
   const double most_packets = most_samples / packet_size;
   subdivide(pilot_slack * variance, std::min(cell_limit, std::size_t(most_packets / 16)));
-  double packets = 0;
-  Integral result = sample_all(aim * variance, most_packets, packets);
-  while (result.variance > variance && packets < most_packets) {
-    const double before = packets;
-    const double lacking = aim / (1 / variance - 1 / result.variance);
-    const Integral more = sample_all(std::min(lacking, result.variance), most_packets - packets, packets);
-    const auto kept = float(before / packets);
-    result = {mix(more.value, result.value, kept), square(kept) * result.variance + square(1 - kept) * more.variance};
+  double spent = 0;
+  auto [result, precision] = sample_all(aim * variance, most_packets, spent);
+  while (result.variance > variance && spent < most_packets) {
+    const double lacking = (result.variance / (aim * variance) - 1) * precision;
+    const auto [more, gained] = sample_all(1 / lacking, most_packets, spent);
+    // Weights from the measured variances would depend on the values.
+    const double kept = precision / (precision + gained);
+    precision += gained;
+    result = {std::lerp(more.value, result.value, kept),
+              kept * kept * result.variance + (1 - kept) * (1 - kept) * more.variance};
   }
   return result;
 }

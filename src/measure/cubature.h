@@ -1,37 +1,31 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <vector>
 
-#include "core/sampling.h"
-#include "trace/tracer.h"
+#include "measure/lattice.h"
 
 namespace lambent {
 
-template <class Value>
-using Packet = std::array<Value, packet_size>;
-
-/// A packet is a square of this many samples by this many.
-constexpr int packet_side = 4;
-
-/// One random point in each of the 16 strata of a square.
-Packet<Vec2> jittered_packet(Vec2 corner, float size, Random& random);
-
 struct Integral {
-  Rgb value{0};
-  double variance = 0;  // Of its luminance.
+  double value = 0, variance = 0;
+
+  Integral& operator+=(const Integral& other) { return *this = {value + other.value, variance + other.variance}; }
 };
 
 /// Integrates over the unit square, a packet of neighbouring samples at a time.
 class Cubature {
  public:
-  using Integrand = std::function<Packet<Rgb>(const Packet<Vec2>&)>;
+  using Integrand = std::function<Packet<float>(const Packet<Vec2>&)>;
 
   /// Takes an even pilot of at least `samples`.
   Cubature(Integrand integrand, double samples, Random& random);
 
-  const Integral& pilot() const { return pilot_; }
+  double pilot() const { return pilot_; }
+  std::size_t pilot_samples() const { return pilot_samples_; }
+
+  /// About how many samples that variance would take.
+  double samples_for(double variance) const;
 
   /// The integral to this variance, or as near as about `most_samples` come. Samples that steer the refinement do not
   /// count toward the value: keeping those that happened to see nothing would lose the light of small bright spots.
@@ -41,22 +35,30 @@ class Cubature {
   struct Cell {
     Vec2 corner;
     float size;
-    float variance;  // With one packet.
+    float integral;
+    Vec2 roughness;  // What change along each axis adds to the variance of that, with one packet.
+
+    float variance() const { return roughness.x + roughness.y; }
+    /// In proportion to the packets that it should get.
+    float demand() const;
+    /// What its roughness is raised by for a neighbour's, which lies along that axis.
+    Vec2 suspicion_of(const Cell& neighbour, Vec2 axis) const;
   };
 
-  Integral sample(Vec2 corner, float size);
+  Cell probe(Vec2 corner, float size);
   void subdivide(double variance, std::size_t most_cells);
-  /// Samples every cell afresh, each as finely as it needs, and adds to `packets`.
-  Integral sample_all(double variance, double most_packets, double& packets);
+  /// How many packets there should be for each unit of the cells' demand, and that demand.
+  std::pair<double, double> packets_per_demand(double variance) const;
+  /// These sample afresh, and add to `spent`.
+  Integral sample(Cell& cell, float packets, double& spent);
+  /// Also gives the precision that it planned for, which is one over `variance` unless the packets ran out.
+  std::pair<Integral, double> sample_all(double variance, double most_packets, double& spent);
 
   Integrand integrand_;
   Random& random_;
   std::vector<Cell> cells_;
-  Integral pilot_;
+  double pilot_ = 0;
+  std::size_t pilot_samples_;
 };
-
-/// The mean over a randomly shifted golden lattice of this many samples, a multiple of 16. It is less noisy than a
-/// pilot, but cannot tell its noise.
-Rgb lattice_mean(const Cubature::Integrand& integrand, Index samples, Random& random);
 
 }  // namespace lambent

@@ -2,7 +2,7 @@
 
 #include "light/sources.h"
 #include "measure/cubature.h"
-#include "refine/solution.h"
+#include "measure/light_map.h"
 
 namespace lambent {
 
@@ -17,23 +17,29 @@ struct Sighting {
 struct GatherMode {
   bool records = false;
   std::vector<Sighting> sightings;  // Added to while it records.
-  float path_share = 1;             // Of the rays that meet unlit sides, those that go on.
+  Coherence coherence = Coherence::bundled;
+  float path_share = 1;      // Of the rays that meet unlit sides, those that go on.
+  float nearest = infinity;  // Is lowered to the distance of any nearer hit.
 };
 
-/// Gathers light at points from a lit mesh, which must outlive it, as must the scene.
+/// Gathers light at points from a lit mesh, which may be empty. That must outlive it, as must the scene.
 class Meter {
  public:
   Meter(const Scene& scene, const LitMesh& mesh);
 
   /// Its mean over the unit square is the irradiance from the sky and from reflection. A ray that meets an unlit side
   /// goes on as a path.
-  Cubature::Integrand hemisphere(const Receiver& receiver, Random& random, GatherMode& mode) const;
+  Packet<Rgb> hemisphere(const Receiver& receiver, const Packet<Vec2>& u, GatherMode& mode, Random& random) const;
 
-  /// Irradiance straight from the sources, with a standard error of `noise` times its luminance plus `background`.
+  /// The same as luminances. The arguments must outlive it.
+  Cubature::Integrand luminances(const Receiver& receiver, GatherMode& mode, Random& random) const;
+
+  /// Illuminance straight from the sources, with a standard error of `noise` times its sum with `background`.
   Integral direct(const Receiver& receiver, double noise, double background, Random& random) const;
 
-  const LitMesh& mesh;
   const Box bounds;
+  const LightMap stored;
+  const Surface surface;
   const Tracer tracer;
   const Sources sources;
   /// The luminance that the hemisphere's integrand seldom exceeds.

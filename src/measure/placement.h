@@ -9,4 +9,7 @@ namespace lambent {
 /// back is inside `bounds`.
 Receiver place_receiver(const Tracer& tracer, const Box& bounds, Vec3 position, Vec3 normal);
 
+/// Whether most of what the receiver sees is back sides close by, as within a wall or a table's top.
+bool seems_buried(const Tracer& tracer, const Box& bounds, const Receiver& receiver);
+
 }  // namespace lambent

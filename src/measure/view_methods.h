@@ -13,6 +13,9 @@ bool integrate_view_factors(const Scene& scene, const Mesh& mesh, const ViewFact
 
 void sample_view_factors(const Scene& scene, const Mesh& mesh, const ViewFactorSettings& settings, ViewFactors& result);
 
+/// Makes sampled factors reciprocal, and their rows sum to 1. Each object sent rays at this density, or none.
+void balance_view_factors(const std::vector<double>& densities, ViewFactors& result);
+
 /// Calls `visit(element, side, object)` for each side of the mesh that is the front of a polygon.
 template <class Visit>
 void for_each_front(const Scene& scene, const Mesh& mesh, const Visit& visit) {

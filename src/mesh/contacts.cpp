@@ -135,14 +135,15 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
   });
 }
 
-ContactFinder::Findings ContactFinder::find(const Mesh& mesh, const Viewing& viewing) const {
+ContactFinder::Findings ContactFinder::find(const Mesh& mesh, const Viewing& viewing,
+                                            const PolygonFilter& wanted) const {
   Findings findings{{}, std::vector<bool>(scene_.polygons.size())};
   std::vector<bool> met(scene_.polygons.size());
   // Small elements are many, so they are searched only once a large one has met them.
   for (const bool first_round : {true, false}) {
     const auto meetings = parallel_collect<Meeting>(mesh.elements.size(), 128, [&](Index element, auto& found) {
       const Index polygon = mesh.elements[element].polygons[0];
-      if (!first_round && !met[polygon]) return;
+      if ((!first_round && !met[polygon]) || (wanted && !wanted(polygon))) return;
       const Box box = mesh.outline(element).box();
       const float pixel = viewing.pixel_size(box);
       if ((length(box.size()) > small_pixels * pixel || may_be_doubled(polygon)) == first_round)

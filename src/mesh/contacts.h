@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "core/box_tree.h"
@@ -22,6 +23,9 @@ std::optional<Contact> clip(const Contact& contact, const Outline& outline, Vec3
 /// The distance below which two things in this box are in the same place.
 inline float touching_distance(const Box& box) { return 4e-6F * box.magnitude(); }
 
+/// Chooses polygons by their indices. An empty one takes them all.
+using PolygonFilter = std::function<bool(Index)>;
+
 /// Finds where the scene's polygons meet other than along shared edges.
 class ContactFinder {
  public:
@@ -31,7 +35,7 @@ class ContactFinder {
     std::vector<Contact> contacts;     // Those of an element are consecutive.
     std::vector<bool> shares_a_plane;  // For each polygon: another may overlap it in its plane.
   };
-  Findings find(const Mesh& mesh, const Viewing& viewing) const;
+  Findings find(const Mesh& mesh, const Viewing& viewing, const PolygonFilter& wanted) const;
 
   /// Marks the element covered if later polygons lie on all of it. Otherwise, gives its back to the latest polygon
   /// that lies there facing the other way.

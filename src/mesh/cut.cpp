@@ -112,9 +112,9 @@ class Cutter {
 }  // namespace
 
 void cut_at_contacts(Mesh& mesh, const Scene& scene, const PolygonEdges& edges, const Viewing& viewing,
-                     std::size_t most) {
+                     std::size_t most, const PolygonFilter& wanted) {
   const ContactFinder finder(scene, edges);
-  const ContactFinder::Findings findings = finder.find(mesh, viewing);
+  const ContactFinder::Findings findings = finder.find(mesh, viewing, wanted);
   Cutter cutter(mesh, scene, viewing, most);
   const std::vector<Contact>& contacts = findings.contacts;
   for (auto first = contacts.begin(); first != contacts.end();) {

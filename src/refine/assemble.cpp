@@ -98,15 +98,11 @@ Rgb shown_irradiance(const LitMesh& lit, const Mark& mark) {
   const auto first = std::ranges::lower_bound(visible, mark.face / 2, {}, &TriangleLight::element) - visible.begin();
   for (auto triangle = Index(first); triangle < visible.size() && visible[triangle].element == mark.face / 2;
        ++triangle) {
-    const auto [a, b, c] = lit.surface.corners(triangle);
-    const Vec3 normal = cross(b - a, c - a);
-    const Vec2 weights =
-        Vec2(dot(cross(mark.position - a, c - a), normal), dot(cross(b - a, mark.position - a), normal)) /
-        length_squared(normal);
-    const float depth = std::min({weights.x, weights.y, 1 - weights.x - weights.y});
+    const Vec3 weights = lit.surface.weights_at(triangle, mark.position);
+    const float depth = min_component(weights);
     if (depth > deepest)
       std::tie(deepest, irradiance) =
-          std::pair(depth, lit.irradiance_at(triangle, int(mark.face % 2), weights.x, weights.y));
+          std::pair(depth, lit.irradiance_at(triangle, int(mark.face % 2), weights.y, weights.z));
   }
   return irradiance;
 }

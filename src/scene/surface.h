@@ -28,6 +28,14 @@ struct Surface {
     const auto [a, b, c] = corners(triangle);
     return 0.5F * length(cross(b - a, c - a));
   }
+  /// The weights of a triangle's vertices at a position in its plane. One is negative if that is outside it.
+  Vec3 weights_at(Index triangle, Vec3 position) const {
+    const auto [a, b, c] = corners(triangle);
+    const Vec3 normal = cross(b - a, c - a);
+    const Vec2 weights =
+        Vec2(dot(cross(position - a, c - a), normal), dot(cross(b - a, position - a), normal)) / length_squared(normal);
+    return {1 - weights.x - weights.y, weights};
+  }
 };
 
 /// Each polygon as a fan, with nothing repaired.

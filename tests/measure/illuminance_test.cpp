@@ -39,9 +39,8 @@ Solution furnace() { return solve(scene_of(room({2, 1, 3}, "furnace")), {.error 
 TEST(Cubature, SmallBrightSpotsGetNoBiasAndAnHonestVariance) {
   // Most of the 400 discs fall between the pilot's samples.
   const auto spots = [](const Packet<Vec2>& u) {
-    Packet<Rgb> values;
-    std::ranges::transform(u, values.begin(),
-                           [](Vec2 p) { return Rgb(length(fract(p * 20.F) - 0.5F) < 0.1F ? 1.F : 0.F); });
+    Packet<float> values;
+    std::ranges::transform(u, values.begin(), [](Vec2 p) { return length(fract(p * 20.F) - 0.5F) < 0.1F ? 1.F : 0.F; });
     return values;
   };
   constexpr int trials = 100;
@@ -49,12 +48,36 @@ TEST(Cubature, SmallBrightSpotsGetNoBiasAndAnHonestVariance) {
   double errors = 0, squares = 0;
   for (int trial = 0; trial < trials; ++trial) {
     Random random(trial);
-    const double error = Cubature(spots, 1000, random).integrate(noise * noise, 1e7).value.x - exact;
+    const double error = Cubature(spots, 1000, random).integrate(noise * noise, 1e7).value - exact;
     errors += error / trials;
     squares += error * error / trials;
   }
   EXPECT_LT(std::abs(errors), 0.4 * noise);
   EXPECT_LT(std::sqrt(squares), 1.2 * noise);
+}
+
+TEST(Cubature, VarianceIsHonestForEdgesStripesAndNoise) {
+  Random grain(1);
+  const std::array<std::function<bool(Vec2)>, 3> halves{[](Vec2 p) { return length(p - 0.5F) < std::sqrt(0.5F / pi); },
+                                                        [](Vec2 p) { return glm::fract(p.x * 48) < 0.5F; },
+                                                        [&](Vec2) { return grain.next() < 0.5F; }};
+  constexpr int trials = 100;
+  constexpr double noise = 0.003;
+  for (const auto& holds : halves) {
+    const auto integrand = [&](const Packet<Vec2>& u) {
+      Packet<float> values;
+      std::ranges::transform(u, values.begin(), [&](Vec2 p) { return holds(p) ? 1.F : 0.F; });
+      return values;
+    };
+    double squares = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      Random random(trial);
+      const Integral integral = Cubature(integrand, 1000, random).integrate(noise * noise, 1e7);
+      EXPECT_LE(integral.variance, noise * noise);
+      squares += std::pow(integral.value - 0.5, 2) / trials;
+    }
+    EXPECT_LT(std::sqrt(squares), 1.2 * noise);
+  }
 }
 
 TEST(Illuminance, SkyThroughASmallOpening) {
@@ -127,6 +150,15 @@ TEST(Illuminance, IsZeroInsideAColumnThatTheSolutionLit) {
   std::vector<Sensor> sensors = floor_sensors(10, 0.5F);
   sensors[17] = {{1.05F, 0.5F, 1.05F}, up};
   EXPECT_EQ(measure_illuminance(solution.scene, &solution, sensors, {0.05})[17].illuminance, 0);
+}
+
+TEST(Illuminance, ASlabIsDarkInsideUnlessItHasAnOpening) {
+  const std::string ground = plate({-20, -1, -20}, {20, -1, 20}, 1), sensor_floor = plate({0, 0, 0}, {1, 0, 1}, -1);
+  EXPECT_EQ(lux_at(scene_of(ground + block({0, 0, 0}, {1, 0.05, 1}), even_sky), {{0.5F, 0.01F, 0.5F}, up}), 0);
+  const std::string lid = plate({-20, 0.05, -20}, {0.5, 0.05, 20}, 1) + plate({0.5, 0.05, -20}, {20, 0.05, 0.5}, 1) +
+                          plate({0.52, 0.05, 0.5}, {20, 0.05, 20}, 1) + plate({0.5, 0.05, 0.52}, {0.52, 0.05, 20}, 1);
+  const double exact = 1000 * pi * corner_factor(0.5, 0.5);
+  EXPECT_NEAR(lux_at(scene_of(ground + sensor_floor + lid, even_sky), {{0.5F, 0.01F, 0.5F}, up}), exact, 0.005 * exact);
 }
 
 TEST(Illuminance, DensePointsKeepTheirMarginBesideASmallObstacle) {

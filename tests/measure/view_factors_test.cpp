@@ -2,6 +2,7 @@
 
 #include "core/sampling.h"
 #include "measure/scenes.h"
+#include "measure/view_methods.h"
 #include "write/tables.h"
 
 namespace lambent {
@@ -76,6 +77,22 @@ TEST(ViewFactors, SmallPlateJustAboveALargeOneCastsItsShadow) {
   const std::string plates = plate({0, 0, 0}, {1, 0, 1}, 1) + plate({-500, 0.5, -500}, {500, 0.5, 500}, -1);
   const ViewFactors matrix = by(ViewFactorMethod::exact, plates + plate({0.28, 1e-3, 0.28}, {0.3, 1e-3, 0.3}, -1));
   EXPECT_NEAR(matrix.at(0, 1), 1 - 0.02 * 0.02, 3e-5);
+}
+
+TEST(ViewFactors, NoiseInARoomsRowStaysOutOfTheThingsInIt) {
+  // A room holds fifty things, and each of them sees the room with half of its view.
+  constexpr std::size_t count = 51;
+  ViewFactors matrix{std::vector<double>(count, 1), std::vector<double>(count * (count + 1))};
+  std::vector<double> densities(count, 1e5);
+  matrix.areas[0] = 50;
+  densities[0] = 1e5 / 50;
+  for (std::size_t from = 0; from < count; ++from)
+    for (std::size_t to = 0; to < count; ++to) matrix.at(from, to) = to == 0 ? 0.5 : 0.01;
+  matrix.at(0, 0) += 1e-3;
+  for (std::size_t to = 1; to < count; ++to) matrix.at(0, to) -= 1e-3 / 50;
+  balance_view_factors(densities, matrix);
+  EXPECT_NEAR(matrix.at(0, 0), 0.5, 5e-5);
+  EXPECT_NEAR(matrix.at(1, 0), 0.5, 5e-5);
 }
 
 TEST(ViewFactors, NamesAreUniqueAndStayText) {
