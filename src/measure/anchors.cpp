@@ -1,8 +1,7 @@
 #include "measure/anchors.h"
 
-#include <numeric>
-
 #include "measure/curve.h"
+#include "measure/kriging.h"
 
 namespace lambent {
 namespace {
@@ -18,32 +17,11 @@ constexpr int look_side = 4;
 constexpr float most_lean = 3e-4F;
 // No anchor counts as known better than this share of its light, or an exact one would outweigh all others.
 constexpr double least_noise = 1e-5;
-// Lets anchors that lie in a line serve a point on that line.
-constexpr double ridge = 1e-10;
+// Changes that are narrower than this share of the last anchor's distance are expected only near a surface.
+constexpr float widest_bump = 0.5F;
+// The nearest anchors, whose corrections a point's is about as sure as.
+constexpr std::size_t lenders = 4;
 constexpr std::size_t first_round = 64;
-
-constexpr std::size_t fitted_anchors = 28;
-constexpr int cubic_terms = 10;
-using Cubic = std::array<double, cubic_terms>;
-
-Cubic powers_of(double x, double y) {
-  return {1, x, y, x * x, x * y, y * y, x * x * x, x * x * y, x * y * y, y * y * y};
-}
-
-double product(const Cubic& a, const Cubic& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.); }
-
-/// The matrix is positive definite, so it needs no pivots.
-Cubic solve_linear(std::array<Cubic, cubic_terms> matrix, Cubic right) {
-  for (int k = 0; k < cubic_terms; ++k) {
-    for (int row = 0; row < cubic_terms; ++row) {
-      const double factor = row == k ? 0 : matrix[row][k] / matrix[k][k];
-      for (int column = k; column < cubic_terms; ++column) matrix[row][column] -= factor * matrix[k][column];
-      right[row] -= factor * right[k];
-    }
-  }
-  for (int k = 0; k < cubic_terms; ++k) right[k] /= matrix[k][k];
-  return right;
-}
 
 float distance_to_surfaces(const Tracer& tracer, const Receiver& receiver, Random& random) {
   const Frame frame(receiver.normal);
@@ -60,45 +38,23 @@ float distance_to_surfaces(const Tracer& tracer, const Receiver& receiver, Rando
   return nearest;
 }
 
-/// Weighted least squares. Residuals beyond the anchors' own noise are the misfit.
-Integral fit_cubic(std::span<const Anchor* const> around, const Receiver& receiver) {
+/// `clear` is the distance to the receiver's nearest surface.
+Integral interpolate(std::span<const Anchor* const> around, const Receiver& receiver, float clear) {
   const Frame frame(receiver.normal);
   const float reach = distance(around.back()->receiver.origin, receiver.origin);
-  std::array<Cubic, fitted_anchors> powers;
-  std::array<double, fitted_anchors> weights, logs;
-  std::array<Cubic, cubic_terms> matrix{};
-  Cubic right{};
-  for (std::size_t k = 0; k < fitted_anchors; ++k) {
-    const Anchor& anchor = *around[k];
-    const Vec2 place = frame.flatten(anchor.receiver.origin - receiver.origin) / reach;
-    powers[k] = powers_of(place.x, place.y);
-    weights[k] = 1 / (anchor.light.variance / std::pow(anchor.light.value, 2) + least_noise * least_noise);
-    logs[k] = std::log(anchor.light.value / around[0]->light.value);
-    for (int row = 0; row < cubic_terms; ++row) {
-      right[row] += weights[k] * powers[k][row] * logs[k];
-      for (int column = 0; column < cubic_terms; ++column)
-        matrix[row][column] += weights[k] * powers[k][row] * powers[k][column];
-    }
-  }
-  for (int k = 1; k < cubic_terms; ++k) matrix[k][k] += ridge * matrix[0][0];
-  const Cubic cubic = solve_linear(matrix, right), influence = solve_linear(matrix, {1});
-
-  double excess = 0;  // The residuals' variance over the noise's.
-  for (std::size_t k = 0; k < fitted_anchors; ++k)
-    excess += weights[k] * std::pow(logs[k] - product(cubic, powers[k]), 2) / (fitted_anchors - cubic_terms);
-  excess = std::max(excess, 1.);
-  const double value = std::exp(cubic[0]) * around[0]->light.value;
-  double correction = 0, shared_noise = 0, all_shares = 0;
-  for (std::size_t k = 0; k < fitted_anchors; ++k) {
-    const Anchor& anchor = *around[k];
-    const double share = weights[k] * product(influence, powers[k]);
-    correction += share * anchor.correction.value / anchor.light.value;
-    shared_noise += std::abs(share) * std::sqrt(anchor.correction.variance) / anchor.light.value;
-    all_shares += std::abs(share);
-  }
-  const double misfit = (excess - 1) * fitted_anchors / matrix[0][0];
-  return {value * (1 + correction),
-          value * value * (excess * influence[0] + misfit + std::pow(shared_noise / all_shares, 2))};
+  const double unit = around[0]->light.value;
+  std::array<Observation, kriged_observations> observations;
+  std::ranges::transform(around, observations.begin(), [&](const Anchor* anchor) {
+    const auto [light, variance] = anchor->light;
+    return Observation{frame.flatten(anchor->receiver.origin - receiver.origin) / reach, std::log(light / unit),
+                       variance / (light * light) + least_noise * least_noise, anchor->correction.value / light};
+  });
+  const Observation centre = krige(observations, std::min(clear / reach, widest_bump));
+  double shared_noise = 0;
+  for (const Anchor* anchor : around.first(lenders))
+    shared_noise += std::sqrt(anchor->correction.variance) / anchor->light.value / lenders;
+  const double light = unit * std::exp(centre.value);
+  return {light * (1 + centre.rider), light * light * (centre.variance + shared_noise * shared_noise)};
 }
 
 }  // namespace
@@ -124,21 +80,21 @@ std::vector<const Anchor*> Anchors::nearest(const Receiver& receiver, float reac
                      distance(anchor->receiver.normal, receiver.normal) > most_lean)
                    return true;
                  found.insert(std::ranges::upper_bound(found, away(anchor), {}, away), anchor);
-                 if (found.size() > fitted_anchors) found.pop_back();
-                 if (found.size() == fitted_anchors) limit = away(found.back());
+                 if (found.size() > kriged_observations) found.pop_back();
+                 if (found.size() == kriged_observations) limit = away(found.back());
                  return true;
                });
   return found;
 }
 
 std::optional<Integral> Anchors::fit(const Tracer& tracer, const Receiver& receiver, Random& random) const {
-  if (anchors_.size() < fitted_anchors) return std::nullopt;
+  if (anchors_.size() < kriged_observations) return std::nullopt;
   const float clear = distance_to_surfaces(tracer, receiver, random);
   const std::vector<const Anchor*> around = nearest(receiver, last_reach * clear);
-  if (around.size() < fitted_anchors || around.back()->receiver.origin == receiver.origin ||
+  if (around.size() < kriged_observations || around.back()->receiver.origin == receiver.origin ||
       distance(around[0]->receiver.origin, receiver.origin) > nearest_reach * clear)
     return std::nullopt;
-  return fit_cubic(around, receiver);
+  return interpolate(around, receiver, clear);
 }
 
 std::vector<std::vector<Index>> coarse_to_fine(std::span<const Receiver> receivers) {

@@ -20,9 +20,8 @@ class Anchors {
  public:
   explicit Anchors(std::vector<Anchor> anchors);
 
-  /// The corrected light at another point, read off a cubic fitted to the logarithms at anchors that lie in its plane
-  /// and face its way. The variance includes the misfit. There is none if they are too few, or if something is so near
-  /// the receiver that they might not notice it.
+  /// The corrected light at another point, interpolated between anchors that lie in its plane and face its way. There
+  /// is none if they are too few, or if something is so near the receiver that they might not notice it.
   std::optional<Integral> fit(const Tracer& tracer, const Receiver& receiver, Random& random) const;
 
  private:
