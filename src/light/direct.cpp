@@ -75,6 +75,36 @@ class ShadowRays {
   std::size_t count_ = 0;
 };
 
+void send_wanted_rays(const Sources& sources, const Receiver& receiver, std::span<Tally> tallies, std::uint64_t seed) {
+  ShadowRays shadow_rays(sources.tracer);
+  for (Tally& tally : tallies) {
+    const std::uint64_t shift = hash_of(seed, tally.source);
+    // Each packet takes one strip of the light, so that its rays stay close.
+    const Index packets = std::max<Index>((tally.wanted - tally.rays) / packet_size, 1);
+    for (Index packet = 0; packet < packets; ++packet)
+      for (Index k = tally.rays + packet; k < tally.wanted; k += packets)
+        shadow_rays.add(tally, sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift)));
+    tally.rays = tally.wanted;
+  }
+  shadow_rays.flush();
+}
+
+/// The light from as many fresh rays. What the first ones saw of a closed form serves only as a control variate.
+Rgb retake(const Sources& sources, const Receiver& receiver, std::span<const Tally> first, std::uint64_t seed) {
+  std::vector<Tally> fresh;
+  fresh.reserve(first.size());
+  for (const Tally& tally : first) fresh.push_back({tally.source, tally.has_closed_form, tally.closed_form, 0, tally.rays});
+  send_wanted_rays(sources, receiver, fresh, seed);
+  Rgb total(0);
+  for (std::size_t k = 0; k < fresh.size(); ++k) {
+    const Tally& tally = fresh[k];
+    const Rgb seen = first[k].sent > 0 ? first[k].arrived / first[k].sent : Rgb(0);
+    const Rgb excess = (tally.arrived - seen * tally.sent) / float(tally.rays);
+    total += tally.has_closed_form ? tally.closed_form * (seen + excess / sum(tally.closed_form)) : tally.irradiance();
+  }
+  return total;
+}
+
 }  // namespace
 
 Rgb direct_irradiance(const Sources& sources, const Receiver& place, const DirectAccuracy& accuracy,
@@ -97,20 +127,8 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
          is_point ? 0 : (closed_form && sources.is_sun(source) ? std::max(sun_agreement, agreement / 4) : agreement)});
   }
 
-  ShadowRays shadow_rays(sources.tracer);
   for (;;) {
-    for (Tally& tally : tallies) {
-      const std::uint64_t shift = hash_of(seed, tally.source);
-      // Each packet takes one strip of the light, so that its rays stay close.
-      const Index packets = std::max<Index>((tally.wanted - tally.rays) / packet_size, 1);
-      for (Index packet = 0; packet < packets; ++packet)
-        for (Index k = tally.rays + packet; k < tally.wanted; k += packets)
-          shadow_rays.add(tally,
-                          sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift)));
-      tally.rays = tally.wanted;
-    }
-    shadow_rays.flush();
-
+    send_wanted_rays(sources, receiver, tallies, seed);
     Rgb total(0);
     float variance = 0;
     float best_gain = 0;
@@ -122,7 +140,8 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
       variance += gain(tally) * float(tally.rays);
       best_gain = std::max(best_gain, gain(tally));
     }
-    if (!(variance > square(accuracy.tolerance * (sum(total) + accuracy.background)))) return total;
+    if (!(variance > square(accuracy.tolerance * (sum(total) + accuracy.background))))
+ return accuracy.is_unbiased ? retake(sources, receiver, tallies, mix_bits(seed)) : total;
     for (Tally& tally : tallies)
       if (gain(tally) >= 0.2F * best_gain) tally.wanted = 2 * tally.rays;
   }

@@ -7,6 +7,8 @@ namespace lambent {
 struct DirectAccuracy {
   float tolerance;   // The noise to reach, as a share of all the light on the receiver.
   float background;  // The rest of that light: irradiance, summed over R, G and B.
+  /// Rays that stop once they agree leave a bias of up to half the tolerance. This takes them all again, without it.
+  bool is_unbiased = false;
 };
 
 /// Irradiance straight from emitters, point lights and suns: each one's closed form times its sampled visibility,

@@ -10,7 +10,7 @@ constexpr float padding_share = 0.3F;
 constexpr int steering_side = 1;
 // With fewer packets each is so wide that tracing it as a bundle is slower than tracing its rays apart.
 constexpr int bundled_side = 5;
-constexpr float direct_noise = 0.02F;
+constexpr float direct_noise = 0.04F;
 // Even among perfect whites a walk ends.
 constexpr float best_survival = 0.99F;
 
@@ -18,7 +18,7 @@ constexpr float best_survival = 0.99F;
 EvenGather regather(const Meter& meter, const Sighting& place, int side, Random& random) {
   const Receiver receiver = receiver_at(meter.tracer, place.hit);
   EvenGather light(meter, receiver, side, 1, random);
-  light.irradiance += direct_irradiance(meter.sources, receiver, {direct_noise, sum(light.irradiance)}, random.bits());
+  light.irradiance += direct_irradiance(meter.sources, receiver, {direct_noise, sum(light.irradiance), true}, random.bits());
   return light;
 }
 
