@@ -75,7 +75,8 @@ class ShadowRays {
   std::size_t count_ = 0;
 };
 
-void send_wanted_rays(const Sources& sources, const Receiver& receiver, std::span<Tally> tallies, std::uint64_t seed) {
+void send_wanted_rays(const Sources& sources, const Receiver& receiver, std::span<Tally> tallies, std::uint64_t seed,
+                      bool is_even) {
   ShadowRays shadow_rays(sources.tracer);
   for (Tally& tally : tallies) {
     const std::uint64_t shift = hash_of(seed, tally.source);
@@ -83,7 +84,8 @@ void send_wanted_rays(const Sources& sources, const Receiver& receiver, std::spa
     const Index packets = std::max<Index>((tally.wanted - tally.rays) / packet_size, 1);
     for (Index packet = 0; packet < packets; ++packet)
       for (Index k = tally.rays + packet; k < tally.wanted; k += packets)
-        shadow_rays.add(tally, sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift)));
+        shadow_rays.add(
+            tally, sources.sample(tally.source, receiver, even_number(k, shift >> 16), net_point(k, shift), is_even));
     tally.rays = tally.wanted;
   }
   shadow_rays.flush();
@@ -93,8 +95,9 @@ void send_wanted_rays(const Sources& sources, const Receiver& receiver, std::spa
 Rgb retake(const Sources& sources, const Receiver& receiver, std::span<const Tally> first, std::uint64_t seed) {
   std::vector<Tally> fresh;
   fresh.reserve(first.size());
-  for (const Tally& tally : first) fresh.push_back({tally.source, tally.has_closed_form, tally.closed_form, 0, tally.rays});
-  send_wanted_rays(sources, receiver, fresh, seed);
+  for (const Tally& tally : first)
+    fresh.push_back({tally.source, tally.has_closed_form, tally.closed_form, 0, tally.rays});
+  send_wanted_rays(sources, receiver, fresh, seed, true);
   Rgb total(0);
   for (std::size_t k = 0; k < fresh.size(); ++k) {
     const Tally& tally = fresh[k];
@@ -128,7 +131,7 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
   }
 
   for (;;) {
-    send_wanted_rays(sources, receiver, tallies, seed);
+    send_wanted_rays(sources, receiver, tallies, seed, false);
     Rgb total(0);
     float variance = 0;
     float best_gain = 0;
@@ -141,7 +144,7 @@ Rgb direct_irradiance(const Sources& sources, const Receiver& place, const Direc
       best_gain = std::max(best_gain, gain(tally));
     }
     if (!(variance > square(accuracy.tolerance * (sum(total) + accuracy.background))))
- return accuracy.is_unbiased ? retake(sources, receiver, tallies, mix_bits(seed)) : total;
+      return accuracy.is_unbiased ? retake(sources, receiver, tallies, mix_bits(seed)) : total;
     for (Tally& tally : tallies)
       if (gain(tally) >= 0.2F * best_gain) tally.wanted = 2 * tally.rays;
   }

@@ -115,10 +115,10 @@ LightSample Sources::sample_light(Index source, const Receiver& receiver, Vec2 u
           emission_at(tracer.scene, emitter->polygon, target) * (cosine * solid_angle)};
 }
 
-LightSample Sources::sample(Index source, const Receiver& receiver, float pick, Vec2 u) const {
+LightSample Sources::sample(Index source, const Receiver& receiver, float pick, Vec2 u, bool is_even) const {
   // A light that was asked for by name has a closed form to scale it, so its weights need no bound.
   const Emitter* named = is_sun(source) ? nullptr : lights.emitter_at(source);
-  const bool bounded = named == nullptr || !named->is_uniform;
+  const bool bounded = is_even || named == nullptr || !named->is_uniform;
   const float probability = source == any_sun ? pick_sun(source, receiver, pick)
                                               : (is_sun(source) ? 1 : lights.descend(source, receiver, pick));
   if (probability == 0) return {};
@@ -136,7 +136,7 @@ void Sources::sample(Index source, const Receiver& receiver, std::span<const Vec
   }
   const bool is_single = !is_sun(source) && lights.nodes[source].light != no_index;
   std::ranges::transform(u, samples.begin(), [&](Vec2 place) {
-    return sample(source, receiver, place.x, is_single ? place : Vec2(random.next(), place.y));
+    return sample(source, receiver, place.x, is_single ? place : Vec2(random.next(), place.y), true);
   });
 }
 

@@ -32,10 +32,12 @@ class Sources {
   bool is_point(Index source) const;
   bool is_sun(Index source) const { return source >= first_sun(); }
 
-  /// `pick` chooses a light of the branch and `u` a place on it.
-  LightSample sample(Index source, const Receiver& receiver, float pick, Vec2 u) const;
+  /// `pick` chooses a light of the branch and `u` a place on it. With `is_even` no small part of a light that is near
+  /// can weigh much, which is dearer.
+  LightSample sample(Index source, const Receiver& receiver, float pick, Vec2 u, bool is_even = false) const;
 
-  /// The same for each `u`. Among many lights the choice of one matters most, so there `u.x` makes it.
+  /// The same for each `u`, with even weights. Among many lights the choice of one matters most, so there `u.x` makes
+  /// it.
   void sample(Index source, const Receiver& receiver, std::span<const Vec2, packet_size> u, Random& random,
               std::span<LightSample, packet_size> samples) const;
 

@@ -63,10 +63,14 @@ Belief Family::belief(const Moments& stratum, double least_spread) const {
   const double count = stratum.count, gap = stratum.mean() - mean;
   double expected = std::max(spread, least_spread);
   if (count == 0) return {mean, expected, 1, noise};
-  if (gap * gap > outlying_noises * outlying_noises * (expected + noise / count)) expected = gap * gap;
+  double own_noise = (stratum.scatter() + borrowed_samples * noise) / (count - 1 + borrowed_samples);
+  if (gap * gap > outlying_noises * outlying_noises * (expected + noise / count)) {
+    // It is taken as it is, and so is its noise. Until several samples agree, one of them may just be wild.
+    expected = gap * gap;
+    own_noise = std::max(own_noise, (stratum.scatter() + std::pow(gap / count, 2)) / std::max(count - 1, 1.));
+  }
   // A stratum's own noise rises with its mean, so a share that came from that would be biased.
   const double borrowed = noise / (noise + count * expected);
-  const double own_noise = (stratum.scatter() + borrowed_samples * noise) / (count - 1 + borrowed_samples);
   return {stratum.mean() - borrowed * gap,
           borrowed * borrowed * expected + (1 - borrowed) * (1 - borrowed) * own_noise / count, borrowed, own_noise};
 }

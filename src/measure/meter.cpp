@@ -13,8 +13,9 @@ constexpr float short_of_hit = 1e-5F;
 constexpr Index brightness_samples = 4096;
 // The brightest vertices lie right beside lamps, and reflect too little in all to be worth seeking.
 constexpr float bright_quantile = 0.99F;
-// A source is probed so finely that a part which falls between the rays is no more than this many times its noise.
-constexpr double unseen_noises = 3.5;
+// A source is probed so finely that each ray stands for this many times the noise allowed. A sliver that is a few
+// times more can fall between them, but the fringe of a sun's penumbra is so narrow that few points lie in it.
+constexpr double unseen_of_a_lamp = 1.2, unseen_of_a_sun = 3;
 // But with no more rays than a source of this many times the receiver's light would get.
 constexpr double deepest_shadow = 4;
 constexpr double most_samples_at_unit_noise = 4;
@@ -93,6 +94,7 @@ class SourceView {
     return result;
   }
 
+  double unseen_noises() const { return sources_.is_sun(source_) ? unseen_of_a_sun : unseen_of_a_lamp; }
   bool can_light() const { return probed_; }
 
   double rough = 0, unblocked = 0;
@@ -189,7 +191,8 @@ Integral Meter::direct(const Receiver& receiver, double noise, double background
     return std::max(total, 1e-30);
   };
   const auto samples_for = [&, total = light()](const SourceView& view) {
-    return std::max<double>(std::min(view.unblocked / total, deepest_shadow) / (unseen_noises * noise), packet_size);
+    return std::max<double>(std::min(view.unblocked / total, deepest_shadow) / (view.unseen_noises() * noise),
+                            packet_size);
   };
   double uncertain = 0;
   for (SourceView& view : views) {
@@ -201,7 +204,7 @@ Integral Meter::direct(const Receiver& receiver, double noise, double background
   for (SourceView& view : views) {
     const Integral part = view.is_exact
                               ? Integral{view.rough}
-                              : view.integrate(samples_for(view) / 4, variance * (view.unblocked + 1e-30) / uncertain,
+                              : view.integrate(samples_for(view), variance * (view.unblocked + 1e-30) / uncertain,
                                                most_samples_at_unit_noise / (noise * noise));
     total = {total.value + part.value, total.variance + part.variance};
   }

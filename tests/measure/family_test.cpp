@@ -43,10 +43,13 @@ TEST(Family, OneOddStratumKeepsItsErrorAndLeavesTheRestAlone) {
   EXPECT_NEAR(family.belief(strata[7]).mean, 2, 0.02);
 }
 
-TEST(Family, RareBrightSamplesCountTowardItsMean) {
+TEST(Family, AWildSampleCountsTowardItsMeanButIsNotBelieved) {
   std::vector<Moments> strata(1000);
   for (std::size_t k = 0; k < strata.size(); ++k) strata[k].add(k % 100 == 0 ? 1 : 0);
-  EXPECT_NEAR(Family(strata).mean, 0.01, 1e-9);
+  const Family family(strata);
+  EXPECT_NEAR(family.mean, 0.01, 1e-9);
+  const Belief wild = family.belief(strata[0]);
+  EXPECT_LT(wild.mean - 0.01, 2 * std::sqrt(wild.variance));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "core/parallel.h"
+#include "light/direct.h"
 #include "measure/cubature.h"
 #include "measure/grid.h"
 #include "measure/iso_lines.h"
@@ -93,6 +94,27 @@ TEST(Illuminance, PartlyHiddenPanel) {
   const auto scene = scene_of(plate({0, 2, 0}, {2, 2, 2}, -1, "lamp") + plate({0.1, 1, -1}, {3, 1, 3}, 1));
   const double exact = 1000 * pi * corner_factor(0.1, 1);
   EXPECT_NEAR(lux_at(scene, {{0, 0, 0}, up}), exact, 0.005 * exact);
+}
+
+TEST(Illuminance, SmallHiddenPartOfALargeLampThatIsNear) {
+  // The shade hides a hundredth of a percent of the lamp's area, and an eighth of its light.
+  const auto scene =
+      scene_of(plate({-5, 0.1, -5}, {5, 0.1, 5}, -1, "lamp") + plate({0, 0.05, 0}, {0.05, 0.05, 0.05}, 1));
+  const double exact = 1000 * pi * (4 * corner_factor(50, 50) - corner_factor(1, 1));
+  EXPECT_NEAR(lux_at(scene, {{0, 0, 0}, up}), exact, 0.005 * exact);
+}
+
+TEST(Illuminance, RoughDirectLightAtSitesHasNoBias) {
+  const auto scene = scene_of(plate({0, 1, 0}, {4, 1, 4}, -1, "lamp") + plate({0, 0.5, 0}, {0.25, 0.5, 0.25}, 1));
+  const Surface surface = triangulate(*scene);
+  const Tracer tracer(*scene, surface, BuildEffort::quick);
+  const Sources sources(tracer);
+  constexpr int trials = 4000;
+  double mean = 0;
+  for (int seed = 0; seed < trials; ++seed)
+    mean += direct_irradiance(sources, {Vec3(-scene->origin), up}, {0.1F, 0, true}, seed).y / trials;
+  const double exact = 1000 * pi * (corner_factor(4, 4) - corner_factor(0.5, 0.5));
+  EXPECT_NEAR(mean, exact, 0.005 * exact);
 }
 
 TEST(Illuminance, FringeOfTheSunsPenumbra) {
