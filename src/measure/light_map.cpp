@@ -12,7 +12,7 @@ namespace {
 /// A place on its way down the tiles.
 struct Search {
   LightMap::Place* place;
-  const Tile* tile;
+  const LightTile* tile;
   Vec2 at;  // In the tile's coordinates.
 };
 
@@ -109,9 +109,9 @@ LightMap::LightMap(const Scene& scene, const LitMesh& mesh) : mesh_(mesh), chart
     if (std::ranges::none_of(own, [&](Index face) { return mesh.light[face / 2].lit(int(face % 2)); })) return;
     Chart& chart = charts_[k];
     const Vec2 extent = chart.lay_over(scene, scene.polygons[k / 2]);
-    std::vector<Facet> facets(own.size());
+    std::vector<LitFacet> facets(own.size());
     parallel_for(own.size(), 4096, [&](Index item) {
-      Facet& facet = facets[item];
+      LitFacet& facet = facets[item];
       facet.face = own[item];
       const auto& samples = mesh.light[facet.face / 2].corners[facet.face % 2];
       const std::array<Vec3, 3> corners = mesh.surface.corners(facet.face / 2);
@@ -139,7 +139,7 @@ void LightMap::look_up(std::span<Place> places) const {
         place->irradiance = tile->plane[0] + at.x * tile->plane[1] + at.y * tile->plane[2];
       } else if (tile->children) {
         const int x = step_at(at.x, tile->split.x), y = step_at(at.y, tile->split.y);
-        const Tile* child = &tile->children[y * tile->split.x + x];
+        const LightTile* child = &tile->children[y * tile->split.x + x];
         __builtin_prefetch(child);
 
         descending[count++] = {place, child, at * Vec2(tile->split) - Vec2(x, y)};

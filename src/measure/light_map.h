@@ -32,7 +32,7 @@ class LightMap {
  private:
   /// Lays the unit square over one side of a polygon.
   struct alignas(128) Chart {
-    Tile root;
+    LightTile root;
     Vec3 origin{0}, across{0}, down{0};
 
     Vec2 flatten(Vec3 position) const { return {dot(position - origin, across), dot(position - origin, down)}; }

@@ -18,7 +18,8 @@ constexpr float best_survival = 0.99F;
 EvenGather regather(const Meter& meter, const Sighting& place, int side, Random& random) {
   const Receiver receiver = receiver_at(meter.tracer, place.hit);
   EvenGather light(meter, receiver, side, 1, random);
-  light.irradiance += direct_irradiance(meter.sources, receiver, {direct_noise, sum(light.irradiance), true}, random.bits());
+  light.irradiance +=
+      direct_irradiance(meter.sources, receiver, {direct_noise, sum(light.irradiance), true}, random.bits());
   return light;
 }
 

@@ -41,15 +41,15 @@ struct Steps {
 
 class TileMaker {
  public:
-  TileMaker(std::span<const Facet> facets, Vec2 extent) : facets_(facets), extent_(extent), boxes_(facets.size()) {
-    std::ranges::transform(facets, boxes_.begin(), [](const Facet& facet) {
+  TileMaker(std::span<const LitFacet> facets, Vec2 extent) : facets_(facets), extent_(extent), boxes_(facets.size()) {
+    std::ranges::transform(facets, boxes_.begin(), [](const LitFacet& facet) {
       const auto [a, b, c] = facet.corners;
       return std::array{Vec2(std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y})) - slack,
                         Vec2(std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y})) + slack};
     });
   }
 
-  void make(Tile& tile, const Window& window, std::span<const Index> items, float listings_left) const {
+  void make(LightTile& tile, const Window& window, std::span<const Index> items, float listings_left) const {
     if (std::ranges::none_of(items, [&](Index item) { return facets_[item].light[0].x >= 0; })) return;
     const float misfit = fit_plane(tile.plane, window, items);
     if (misfit <= least_misfit) return;
@@ -107,7 +107,7 @@ class TileMaker {
     return worst / (darkest + 1e-30F);
   }
 
-  bool split(Tile& tile, const Window& window, std::span<const Index> items, float listings_left) const {
+  bool split(LightTile& tile, const Window& window, std::span<const Index> items, float listings_left) const {
     Vec2 spans(0);
     for (const Index item : items) spans += min((boxes_[item][1] - boxes_[item][0]) * window.scale, 1.F);
     const glm::ivec2 counts = clamp(float(items.size()) / (spans * facets_across) + 0.5F, 1.F, most_children_across);
@@ -128,7 +128,7 @@ class TileMaker {
     std::vector<Index> sorted(starts.back());
     for_each_listing([&](int child, Index item) { sorted[starts[child + 1]++] = item; });
     tile.split = counts;
-    tile.children = std::make_unique<Tile[]>(children);
+    tile.children = std::make_unique<LightTile[]>(children);
     const Vec2 scale = window.scale * Vec2(counts);
     parallel_for(children, items.size() > facets_worth_tasks ? 1 : children, [&](int k) {
       make(tile.children[k], {window.low + Vec2(k % counts.x, k / counts.x) / scale, scale},
@@ -137,17 +137,17 @@ class TileMaker {
     return true;
   }
 
-  std::span<const Facet> facets_;
+  std::span<const LitFacet> facets_;
   Vec2 extent_;
   std::vector<std::array<Vec2, 2>> boxes_;
 };
 
 }  // namespace
 
-Tile make_tiles(std::span<const Facet> facets, Vec2 extent) {
+LightTile make_tiles(std::span<const LitFacet> facets, Vec2 extent) {
   std::vector<Index> items(facets.size());
   std::iota(items.begin(), items.end(), 0);
-  Tile root;
+  LightTile root;
   TileMaker(facets, extent).make(root, {Vec2(0), Vec2(1)}, items, most_listings);
   return root;
 }
