@@ -17,7 +17,7 @@ constexpr double telling_sites = 16;
 // Whatever is expected of its strata, a point's view holds about this many sites.
 constexpr double spot_checks = 8;
 // About this share of the points that are still to come will gather, and lean on the same families.
-constexpr double heirs_share = 0.3;
+constexpr double heirs_share = 0.2;
 // The work ends with a round that adds less than this share to the sites.
 constexpr double last_round_share = 0.03;
 
@@ -100,6 +100,8 @@ class Market {
   /// Sites for the strata's own sakes, and then for their family's mean. Neither grows by more than it could foresee.
   void plan_family(const Strata::Kin& kin, int term, std::span<const double> worths, double family_worth,
                    std::span<ByTerm<Index>> counts, Random& random) const {
+    // The first term is cheap, and often shows that a viewer must give up.
+    if (term > 0 && kin.record->costs[0].count == 0) return;
     const Moments& costs = kin.record->costs[term];
     const double cost = (costs.total + 1 + term) / (costs.count + 1);
     const auto leaning = [&](Index k) { return std::sqrt(worths[k]) * strata_.strata[k].belief[term].borrowed; };
