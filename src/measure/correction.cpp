@@ -10,8 +10,7 @@ constexpr double gather_power = 0.75;
 // Nobody knows beforehand where a price will end, so from round to round it changes by no more than these factors. It
 // rises by at least the last while the variance is too high.
 constexpr double price_fall = 0.5, price_rise = 3, least_rise = 1.3;
-// The most sites for a point, over the squared error.
-constexpr double most_sites = 2;
+
 // A family's noise is known once it has this many sites.
 constexpr double telling_sites = 16;
 // Whatever is expected of its strata, a point's view holds about this many sites.
@@ -37,10 +36,10 @@ double sites_lacking(double worth, double noise, double variance) {
 /// would cost more than it is worth to all its viewers together.
 class Market {
  public:
-  Market(const Strata& strata, std::span<const Viewer> viewers, double error, std::size_t points_left)
+  Market(const Strata& strata, std::span<const Viewer> viewers, double site_limit, std::size_t points_left)
       : strata_(strata),
         viewers_(viewers),
-        site_limit_(most_sites / (error * error)),
+        site_limit_(site_limit),
         heirs_(heirs_share * double(points_left) / double(viewers.size())) {
     for (const Viewer& viewer : viewers)
       prices_.push_back(viewer.sights.places.empty() ? 0 : fair_price(viewer, 0) / price_rise);
@@ -48,13 +47,14 @@ class Market {
 
   /// Returns whether any viewer's variance is still too high.
   bool set_prices() {
+    const std::vector<double> worths = stratum_worths();
     bool is_wanting = false;
     for (std::size_t k = 0; k < viewers_.size(); ++k) {
       double& price = prices_[k];
       if (price == 0) continue;
       const double taken = strata_.views[k].correction.variance, allowed = viewers_[k].variance;
       const bool is_short = !(taken <= most_correction_share * allowed);
-      if (is_short && (price * allowed > 2 * site_limit_ || sites_alone(strata_.views[k]) > site_limit_ * allowed)) {
+      if (is_short && (price * allowed > 2 * site_limit_ || own_sites(k, worths) > site_limit_ * allowed)) {
         price = 0;
         continue;
       }
@@ -66,12 +66,11 @@ class Market {
   }
 
   std::vector<ByTerm<Index>> plan_sites(Random& random) const {
-    std::vector<double> worths(strata_.strata.size());
+    const std::vector<double> worths = stratum_worths();
     std::vector<ByTerm<double>> family_worths(strata_.kins.size());
     for (std::size_t k = 0; k < viewers_.size(); ++k) {
       if (prices_[k] == 0) continue;
-      for (const auto [stratum, illuminance] : strata_.views[k].shares)
-        worths[stratum] += prices_[k] * std::pow(illuminance, 2);
+
       const double price = prices_[k] + (viewers_[k].gloom == 0 ? heirs_ * fair_price(viewers_[k], 0) : 0);
       strata_.for_each_family(strata_.views[k], [&](Index kin, int term, double illuminance) {
         family_worths[kin][term] += price * illuminance * illuminance;
@@ -85,14 +84,24 @@ class Market {
   }
 
  private:
-  /// The sites that a view would take for unit variance with no help from others, in the families whose noise is known.
-  double sites_alone(const Strata::View& view) const {
+  /// What all viewers together would pay for a unit less variance in each stratum.
+  std::vector<double> stratum_worths() const {
+    std::vector<double> worths(strata_.strata.size());
+    for (std::size_t k = 0; k < viewers_.size(); ++k)
+      for (const auto [stratum, illuminance] : strata_.views[k].shares)
+        worths[stratum] += prices_[k] * std::pow(illuminance, 2);
+    return worths;
+  }
+
+  /// The viewer's own share of the sites that it would take for unit variance, in the families whose noise is known.
+  double own_sites(std::size_t viewer, std::span<const double> worths) const {
     double root = 0;
-    for (const auto [index, illuminance] : view.shares) {
+    for (const auto [index, illuminance] : strata_.views[viewer].shares) {
       const Strata::Stratum& stratum = strata_.strata[index];
+      const double share = prices_[viewer] * std::pow(illuminance, 2) / (worths[index] + 1e-300);
       for (int term = 0; term < residual_terms; ++term)
         if (const Moments& costs = strata_.kins[stratum.kin].record->costs[term]; costs.count >= telling_sites)
-          root += illuminance * std::sqrt(stratum.belief[term].noise * costs.mean());
+          root += illuminance * std::sqrt(share * stratum.belief[term].noise * costs.mean());
     }
     return root * root;
   }
@@ -138,10 +147,10 @@ class Market {
 }  // namespace
 
 std::vector<Integral> measure_corrections(const Meter& meter, std::span<const Viewer> viewers, SiteRecords& records,
-                                          double error, std::size_t points_left,
+                                          double site_limit, std::size_t points_left,
                                           const std::function<void()>& between_rounds) {
   Strata strata(meter, viewers, records);
-  Market market(strata, viewers, error, points_left);
+  Market market(strata, viewers, site_limit, points_left);
   Random random(records.seeds_used++, 97);
   auto sites = double(strata.add_sites(market.plan_sites(random)));
   for (;;) {

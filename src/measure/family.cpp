@@ -47,7 +47,7 @@ void Family::fit(std::span<const Moments> strata, std::optional<double> guessed_
     const double measured = (all.scatter() - within - (sampled - 1) * noise) / leverage;
     const double doubt = 2 * sampled * all.count / repeats * std::pow(noise / leverage, 2);
     const double trust = 1 / (1 + doubt / std::pow(guess_doubt * std::max(guess, measured / 2), 2));
-    spread = std::max(std::lerp(guess, measured, trust), least_of_guess * guess);
+    spread = std::max(std::lerp(guess, measured, trust), least_of_guess * guess * std::sqrt(1 - trust));
   }
   double precision = 0, total = 0;
   for (const Moments& stratum : strata) {

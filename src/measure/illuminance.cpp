@@ -17,6 +17,8 @@ namespace {
 // The fewest places that stand for a point's reflected light, over the squared error.
 constexpr double least_places = 0.0128;
 constexpr std::size_t most_places = 4096, places_in_a_batch = 1 << 18;
+// The most sites for one point, over the squared error: this many among all the points, within those bounds.
+constexpr double sites_for_all = 4000, least_site_limit = 2, most_site_limit = 20;
 constexpr std::size_t points_between_reports = 512;
 // The solution's error is measured and taken out, so it can be this many times the error asked of the points.
 constexpr double solution_error_factor = 10;
@@ -41,6 +43,10 @@ Demand demand_of(const Meter& meter, std::span<const Receiver> receivers, double
   const auto least = std::size_t(least_places / (error * error)) + packet_size;
   return {error, typical_illuminance(meter, receivers),
           std::min(most_places, std::max(least, places_in_a_batch / (receivers.size() + 1)))};
+}
+
+double site_limit(double error, std::size_t points) {
+  return std::clamp(sites_for_all / double(points), least_site_limit, most_site_limit) / (error * error);
 }
 
 /// Measures in rounds from coarse to fine, so that later points can borrow from earlier ones.
@@ -101,8 +107,8 @@ class Readings {
     for_each(points.size(), [&](std::size_t k) {
       viewers[k] = gathers[k].emplace(meter_, receivers_[points[k]], demand_, points[k]).look();
     });
-    const std::vector<Integral> corrections =
-        measure_corrections(meter_, viewers, sites_, demand_.error, all.size() - done_, [&] { report(); });
+    const std::vector<Integral> corrections = measure_corrections(
+        meter_, viewers, sites_, site_limit(demand_.error, all.size()), all.size() - done_, [&] { report(); });
     for_each(points.size(), [&](std::size_t k) { record(points[k], gathers[k]->finish(viewers[k], corrections[k])); });
     for (const auto& finished : gathers)
       if (finished->anchor) anchors_.push_back(*finished->anchor);
@@ -119,11 +125,12 @@ class Readings {
 
 std::vector<Reading> measure_from(const Solution& solution, std::span<const Sensor> sensors,
                                   const MeterSettings& settings) {
-  const Meter meter(*solution.scene, solution.mesh);
+  Meter meter(*solution.scene, solution.mesh);
   std::vector<Receiver> receivers(sensors.size());
   parallel_for(sensors.size(), 64, [&](std::size_t k) {
     receivers[k] = place_receiver(meter.tracer, meter.bounds, sensors[k].position, sensors[k].normal);
   });
+  if (!solution.mesh.light.empty()) meter.scout_from(receivers);
   return std::move(Readings(meter, receivers, settings).all);
 }
 

@@ -2,7 +2,9 @@
 
 #include "core/quantile.h"
 #include "light/path_tracer.h"
+#include "light/scouts.h"
 #include "refine/settled.h"
+#include "refine/survey.h"
 #include "scene/appearance.h"
 
 namespace lambent {
@@ -10,7 +12,7 @@ namespace {
 
 // A hit's light is looked up this share of the way back, or rounding could put it behind a wall that it lies beside.
 constexpr float short_of_hit = 1e-5F;
-constexpr Index brightness_samples = 4096;
+constexpr Index brightness_samples = 4096, scouting_rays = 1024;
 // The brightest vertices lie right beside lamps, and reflect too little in all to be worth seeking.
 constexpr float bright_quantile = 0.99F;
 
@@ -33,18 +35,35 @@ float find_brightest(const Scene& scene, const LitMesh& mesh) {
 
 Meter::Meter(const Scene& scene, const LitMesh& mesh)
     : bounds(box_around(scene.positions)),
+      viewing(survey_scene(scene, Coverage::anywhere).viewing),
       stored(scene, mesh),
-      surface(bare_surface(scene, mesh)),
+      surface(bare_surface(scene, viewing, mesh)),
       tracer(scene, surface, BuildEffort::thorough),
       sources(tracer),
       brightest(find_brightest(scene, mesh)) {}
+
+void Meter::scout_from(std::span<const Receiver> receivers) {
+  std::vector<Hit> seen;
+  for (Index k = 0; k < scouting_rays; ++k)
+    if (const Hit hit = tracer.intersect(bounce(receivers[k * receivers.size() / scouting_rays], even_point(k, 0))))
+      seen.push_back(hit);
+  if (seen.empty()) return;
+  sources.hot_spots = find_hot_spots(tracer, sources.lights, viewing.typical_distance);
+  scout_hot_spots(
+      sources, [&](std::size_t k, std::size_t count) { return seen[k * seen.size() / count]; },
+      viewing.typical_distance);
+}
 
 Packet<Rgb> Meter::hemisphere(const Receiver& receiver, const Packet<Vec2>& u, GatherMode& mode, Random& random) const {
   const Frame frame(receiver.normal);
   Packet<Vec3> directions;
   for (int k = 0; k < packet_size; ++k) directions[k] = frame.cosine_direction(u[k]);
+  return along(receiver.origin, directions, mode, random);
+}
+
+Packet<Rgb> Meter::along(Vec3 origin, const Packet<Vec3>& directions, GatherMode& mode, Random& random) const {
   Packet<Ray> rays;
-  for (int k = 0; k < packet_size; ++k) rays[k] = {receiver.origin, directions[k]};
+  for (int k = 0; k < packet_size; ++k) rays[k] = {origin, directions[k]};
   Packet<Hit> hits;
   tracer.intersect(rays, hits, mode.coherence);
   Packet<Index> faces;
@@ -61,7 +80,8 @@ Packet<Rgb> Meter::hemisphere(const Receiver& receiver, const Packet<Vec2>& u, G
   Packet<Rgb> values;
   for (int k = 0; k < packet_size; ++k) {
     const Hit& hit = hits[k];
-    const Rgb tint = tracer.transmittance(rays[k], hit.distance);
+    const Rgb tint = tracer.transmittance(rays[k], hit.distance) *
+                     (mode.guide != nullptr ? mode.guide->weight(directions[k], 1) : 1);
     if (!hit) {
       values[k] = tint * pi * tracer.scene.sky.gathered_radiance(rays[k].direction);
       continue;

@@ -1,5 +1,7 @@
 #include "measure/residual.h"
 
+#include <numeric>
+
 #include "light/direct.h"
 
 namespace lambent {
@@ -17,7 +19,7 @@ constexpr float best_survival = 0.99F;
 /// With the light from the sources, and one of the places that it saw.
 EvenGather regather(const Meter& meter, const Sighting& place, int side, Random& random) {
   const Receiver receiver = receiver_at(meter.tracer, place.hit);
-  EvenGather light(meter, receiver, side, 1, random);
+  EvenGather light(meter, receiver, side, 1, random, meter.sources.hot_spots);
   light.irradiance +=
       direct_irradiance(meter.sources, receiver, {direct_noise, sum(light.irradiance), true}, random.bits());
   return light;
@@ -39,14 +41,28 @@ Sights::Sights(std::span<const Sighting> seen, std::size_t rays, std::size_t cou
     for (ahead -= weight_of(place); ahead < 0 && places.size() < count; ahead += step) places.push_back(place);
 }
 
-EvenGather::EvenGather(const Meter& meter, const Receiver& receiver, int side, std::size_t places, Random& random) {
+EvenGather::EvenGather(const Meter& meter, const Receiver& receiver, int side, std::size_t places, Random& random,
+                       std::span<const HotSpot> spots) {
   const std::size_t rays = std::size_t(packet_size) * side * side;
   GatherMode mode{.records = true, .coherence = side < bundled_side ? Coherence::scattered : Coherence::bundled};
-  mode.sightings.reserve(rays);
+  mode.sightings.reserve(2 * rays);
+  const Guide guide(spots, receiver);
+  const auto add = [&](const Packet<Rgb>& values) { irradiance += std::reduce(values.begin(), values.end(), Rgb(0)); };
+  if (guide.sees_spots()) {
+    mode.guide = &guide;
+
+    const float pick = random.next();
+    const std::uint64_t shift = random.bits();
+    for (Index first = 0; first < rays; first += packet_size) {
+      Packet<Vec3> directions;
+      for (Index k = 0; k < packet_size; ++k)
+        directions[k] = guide.aim((float(first + k) + pick) / float(rays), even_point(first + k, shift));
+      add(meter.along(receiver.origin, directions, mode, random));
+    }
+  }
   const Lattice lattice(side, random);
   for (int k = 0; k < side * side; ++k)
-    for (const Rgb value : meter.hemisphere(receiver, lattice.packet(k % side, k / side), mode, random))
-      irradiance += value;
+    add(meter.hemisphere(receiver, lattice.packet(k % side, k / side), mode, random));
   irradiance /= float(rays);
   sights = Sights(mode.sightings, rays, places, random);
 }

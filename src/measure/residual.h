@@ -17,12 +17,13 @@ struct Sights {
   float weight_of(const Sighting& place) const { return luminance(place.reflectance * place.irradiance) + padding; }
 };
 
-/// A fresh gather of `side` by `side` packets.
+/// A fresh gather of `side` by `side` packets, and of more that are aimed at any of these spots that it sees.
 struct EvenGather {
   Rgb irradiance{0};  // From the sky and from reflection.
   Sights sights;
 
-  EvenGather(const Meter& meter, const Receiver& receiver, int side, std::size_t places, Random& random);
+  EvenGather(const Meter& meter, const Receiver& receiver, int side, std::size_t places, Random& random,
+             std::span<const HotSpot> spots = {});
 };
 
 /// One unbiased sample of a part of the stored light's error at a place, as reflected luminance.

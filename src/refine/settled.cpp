@@ -25,13 +25,12 @@ Mesh settled_mesh(const Scene& scene, const Viewing& viewing, const PolygonFilte
 
 Mesh settled_mesh(const Scene& scene) { return settled_mesh(scene, survey_scene(scene, Coverage::anywhere).viewing); }
 
-Surface bare_surface(const Scene& scene, const LitMesh& lit) {
+Surface bare_surface(const Scene& scene, const Viewing& viewing, const LitMesh& lit) {
   std::vector<bool> is_overlapped(scene.polygons.size(), lit.surface.triangles.empty());
   for (Index k = 0; k < lit.surface.triangles.size(); ++k) {
     const auto [own, behind] = lit.surface.triangles[k].polygons;
     if (k >= lit.visible_triangles || own != behind) is_overlapped[own] = is_overlapped[behind] = true;
   }
-  const Viewing viewing = survey_scene(scene, Coverage::anywhere).viewing;
   const auto needs_cuts = [&](Index polygon) {
     return is_overlapped[polygon] ||
            length(box_of(scene, scene.polygons[polygon]).size()) > vast_polygon * viewing.typical_distance;

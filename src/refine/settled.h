@@ -15,6 +15,6 @@ Mesh settled_mesh(const Scene& scene, const Viewing& viewing, const PolygonFilte
 Mesh settled_mesh(const Scene& scene);
 
 /// The same surface as a lit mesh's, in about as few triangles as the scene has. An empty mesh stands for any.
-Surface bare_surface(const Scene& scene, const LitMesh& lit);
+Surface bare_surface(const Scene& scene, const Viewing& viewing, const LitMesh& lit);
 
 }  // namespace lambent

@@ -1,8 +1,10 @@
 #include "core/parallel.h"
 #include "light/direct.h"
 #include "measure/cubature.h"
+#include "measure/family.h"
 #include "measure/grid.h"
 #include "measure/iso_lines.h"
+#include "measure/residual.h"
 #include "measure/scenes.h"
 #include "refine/solve.h"
 #include "write/plan.h"
@@ -181,6 +183,25 @@ TEST(Illuminance, ASlabIsDarkInsideUnlessItHasAnOpening) {
                           plate({0.52, 0.05, 0.5}, {20, 0.05, 20}, 1) + plate({0.5, 0.05, 0.52}, {0.52, 0.05, 20}, 1);
   const double exact = 1000 * pi * corner_factor(0.5, 0.5);
   EXPECT_NEAR(lux_at(scene_of(ground + sensor_floor + lid, even_sky), {{0.5F, 0.01F, 0.5F}, up}), exact, 0.005 * exact);
+}
+
+TEST(Illuminance, AimedRaysFindASmallOpeningWithoutBias) {
+  const auto scene = scene_of(plate({-900, 3, -900}, {0, 3, 900}, -1) + plate({0.3, 3, -900}, {900, 3, 900}, -1) +
+                                  plate({0, 3, -900}, {0.3, 3, 0}, -1) + plate({0, 3, 0.3}, {0.3, 3, 900}, -1) +
+                                  plate({-1, 0, -1}, {1, 0, 1}, 1),
+                              even_sky);
+  const LitMesh unlit;
+  const Meter meter(*scene, unlit);
+  const Receiver receiver{Vec3d(0, 0.01, 0) - scene->origin, up};
+  const HotSpot opening{Vec3d(0.15, 3, 0.15) - scene->origin, 0.25F, 1};
+  const double exact = 1000 * pi * corner_factor(0.3 / 2.99, 0.3 / 2.99);
+  Moments shares;
+  for (int trial = 0; trial < 100; ++trial) {
+    Random random(trial);
+    shares.add(EvenGather(meter, receiver, residual_side, 1, random, {&opening, 1}).irradiance.y / exact);
+  }
+  EXPECT_NEAR(shares.mean(), 1, 0.03);
+  EXPECT_LT(std::sqrt(shares.scatter() / shares.count), 0.2);
 }
 
 TEST(Illuminance, DensePointsKeepTheirMarginBesideASmallObstacle) {

@@ -4,6 +4,7 @@
 #include "measure/scenes.h"
 #include "refine/settled.h"
 #include "refine/solve.h"
+#include "refine/survey.h"
 #include "trace/tracer.h"
 
 namespace lambent {
@@ -59,7 +60,7 @@ TEST(LightMap, LetsNoLightUnderABlockFromAnyDistance) {
 
 TEST(BareSurface, ShowsTheSameFacesWithFewerTriangles) {
   const auto& [scene, mesh, stats] = sunlit_yard();
-  const Surface bare = bare_surface(*scene, mesh);
+  const Surface bare = bare_surface(*scene, survey_scene(*scene, Coverage::anywhere).viewing, mesh);
   EXPECT_LT(bare.triangles.size(), mesh.visible_triangles / 2);
   const Tracer few(*scene, bare, BuildEffort::quick);
   const Tracer many(*scene, mesh.surface, BuildEffort::quick, mesh.visible_triangles);
