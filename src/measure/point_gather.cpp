@@ -60,6 +60,11 @@ Viewer PointGather::look() {
     take_pilot(std::max(least_pilot / demand_.error, 2. * double(demand_.places)));
     viewer.sights = Sights(mode_.sightings, cubature_->pilot_samples(), demand_.places, random_);
     mode_ = {.nearest = mode_.nearest};
+    // A hot spot's share of the light must be well known, since the stored light is least exact there.
+    if (const auto& spots = meter_.sources.hot_spots; !spots.empty()) {
+      const auto side = int(std::sqrt(cubature_->pilot_samples() / packet_size));
+      viewer.sights = EvenGather(meter_, receiver_, side, demand_.places, random_, spots).sights;
+    }
     if (!viewer.sights.places.empty() && is_sealed(std::max(paths_in_a_solid, paths_for_a_ray * rays_to_look(0)))) {
       viewer.sights = {};
       cubature_.reset();

@@ -148,7 +148,8 @@ void Strata::find_places(std::span<const ByTerm<Index>> counts) {
     Random random(records_.seeds_used + k, 99);
     const int side = std::clamp(int(std::sqrt(places / places_in_a_packet)) + 1, least_side, most_side);
     later_sights_[first + k] =
-        EvenGather(meter_, viewers_[viewer].receiver, side, std::size_t(places_in_a_packet) * side * side, random)
+        EvenGather(meter_, viewers_[viewer].receiver, side, std::size_t(places_in_a_packet) * side * side, random,
+                   meter_.sources.hot_spots)
             .sights;
     keyed[k] = key_places(viewer, later_sights_[first + k]);
   });
