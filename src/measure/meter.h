@@ -10,7 +10,7 @@ namespace lambent {
 /// A gathering ray that met a side with light stored on it.
 struct Sighting {
   Hit hit;
-  Rgb reflectance;  // Times the tint of any glass on the way.
+  Rgb reflectance;  // Times the tint of any glass on the way, and the ray's weight.
   Rgb irradiance;   // As stored.
 };
 
@@ -36,8 +36,9 @@ class Meter {
   /// goes on as a path.
   Packet<Rgb> hemisphere(const Receiver& receiver, const Packet<Vec2>& u, GatherMode& mode, Random& random) const;
 
-  /// The same for rays in any directions.
+  /// The values along rays in any directions.
   Packet<Rgb> along(Vec3 origin, const Packet<Vec3>& directions, GatherMode& mode, Random& random) const;
+
   /// The hemisphere's luminances. The arguments must outlive it.
   Cubature::Integrand luminances(const Receiver& receiver, GatherMode& mode, Random& random) const;
 

@@ -50,7 +50,6 @@ EvenGather::EvenGather(const Meter& meter, const Receiver& receiver, int side, s
   const auto add = [&](const Packet<Rgb>& values) { irradiance += std::reduce(values.begin(), values.end(), Rgb(0)); };
   if (guide.sees_spots()) {
     mode.guide = &guide;
-
     const float pick = random.next();
     const std::uint64_t shift = random.bits();
     for (Index first = 0; first < rays; first += packet_size) {

@@ -9,8 +9,7 @@
 namespace lambent {
 namespace {
 
-// Rays start less precisely from a larger face, so one of this many typical distances is cut down where things touch
-// it.
+// Rays start less precisely from a larger face, so one of this many typical distances is cut where things touch it.
 constexpr float vast_polygon = 16;
 
 }  // namespace
