@@ -22,7 +22,8 @@ enum class Coverage {
 
 struct Progress {
   std::string_view stage;
-  double fraction = 0;  ///< Of the whole solve, estimated.
+  double fraction = 0;          ///< Of the whole solve, estimated.
+  std::optional<double> error;  ///< The mean relative error reached so far, once it has been measured.
 };
 
 struct SolveSettings {
@@ -39,6 +40,8 @@ struct SolveSettings {
   int threads = 0;                          ///< 0 for all cores.
   /// Called often, by one thread at a time. Returning false stops at the best result so far.
   std::function<bool(const Progress&)> progress;
+  /// Called early, with a line for each camera that no light reaches and each lamp whose light cannot get out.
+  std::function<void(const std::string&)> warn;
 };
 
 enum class Ending { reached_error, made_passes, out_of_time, out_of_memory, cancelled, stalled };
@@ -63,6 +66,7 @@ struct SolveStats {
   std::size_t covered_polygons = 0;  ///< Wholly or partly hidden by a later face in the same plane.
   /// Seconds by stage.
   double mesh_seconds = 0, solve_seconds = 0, refine_seconds = 0, check_seconds = 0;
+  Coverage coverage = Coverage::anywhere;  ///< What the error was measured for.
 };
 
 }  // namespace lambent

@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t element_bytes = 620;
 constexpr std::size_t row_ray_bytes = 64;
 constexpr std::size_t most_indexed = std::size_t(1) << 28;
+// What is prepared must still be traced and lit, which takes several times as long.
+constexpr double preparation_share = 0.15;
+// Enough to prepare a furnished room in full, and too short to feel like a wait after Ctrl-C.
+constexpr double moment_seconds = 0.25;
 
 std::size_t available_bytes() {
   std::size_t bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE));
@@ -29,10 +33,22 @@ Budget::Budget(const SolveSettings& settings)
 
 bool Budget::report(std::string_view stage, double fraction) {
   fraction_ = std::max(fraction_, fraction);
-  const bool wanted = !settings_.progress || settings_.progress({stage, fraction_});
+  const bool wanted = !settings_.progress || settings_.progress({stage, fraction_, error_});
   if (!ending && !wanted) ending = Ending::cancelled;
   if (!ending && settings_.seconds && seconds() > *settings_.seconds) ending = Ending::out_of_time;
   return !ending;
+}
+
+void Budget::warn(const std::string& line) const {
+  if (settings_.warn) settings_.warn(line);
+}
+
+std::function<bool()> Budget::preparation(std::string_view stage, double fraction) {
+  return [this, stage, fraction, start = seconds()] {
+    const bool wanted = report(stage, fraction);
+    const double spent = seconds() - start;
+    return spent < moment_seconds || (wanted && (!settings_.seconds || spent < preparation_share * *settings_.seconds));
+  };
 }
 
 double Budget::seconds() const {
