@@ -13,7 +13,12 @@ std::vector<lambent::Camera> in_scene(const std::vector<Camera>& cameras, const 
     require(std::isfinite(length(Vec3(position))) && camera.fov > 0 && camera.fov < 180 &&
                 std::isnormal(length(cross(vec(camera.direction), vec(camera.up)))),
             "camera \"" + camera.name + "\" needs a position, a direction across its up, and a fov below 180 degrees");
-    placed.push_back({.name = camera.name, .position = position, .fov_degrees = float(camera.fov)});
+    require(camera.near_depth >= 0 && std::isfinite(float(camera.near_depth)),
+            "camera \"" + camera.name + "\" needs a near_depth of 0 or more");
+    placed.push_back({.name = camera.name,
+                      .position = position,
+                      .fov_degrees = float(camera.fov),
+                      .near_depth = float(camera.near_depth)});
     aim(placed.back(), vec(camera.direction), vec(camera.up));
   }
   return placed;
@@ -23,8 +28,8 @@ std::vector<Camera> in_world(const std::vector<lambent::Camera>& cameras, Vec3d 
   const auto vector = [](Vec3d v) { return Vector{v.x, v.y, v.z}; };
   std::vector<Camera> moved;
   moved.reserve(cameras.size());
-  for (const auto& [name, position, forward, up, fov] : cameras)
-    moved.push_back({name, vector(origin + Vec3d(position)), vector(forward), vector(up), fov});
+  for (const auto& [name, position, forward, up, fov, near_depth] : cameras)
+    moved.push_back({name, vector(origin + Vec3d(position)), vector(forward), vector(up), fov, near_depth});
   return moved;
 }
 

@@ -53,10 +53,11 @@ Rgb trace_radiance(const Sources& sources, const Ray& ray, Vec2 u, Random& rando
   const Tracer& tracer = sources.tracer;
   const Hit hit = tracer.intersect(ray);
   const Rgb passed = tracer.transmittance(ray, hit.distance);
-  if (!hit) return passed * tracer.scene.sky.seen_radiance(normalize(ray.direction));
+  const Rgb glow = tracer.glow(ray, hit.distance);
+  if (!hit) return glow + passed * tracer.scene.sky.seen_radiance(normalize(ray.direction));
   const Rgb reflectance = reflectance_at(tracer.scene, polygon_at(tracer, hit), tracer.position_of(hit));
-  return passed *
-         (emission_at(tracer, hit) + reflectance / pi * trace_irradiance(sources, receiver_at(tracer, hit), u, random));
+  return glow + passed * (emission_at(tracer, hit) +
+                          reflectance / pi * trace_irradiance(sources, receiver_at(tracer, hit), u, random));
 }
 
 SampledIrradiance trace_irradiance(const Sources& sources, const Receiver& receiver, int side, Rgb weights,

@@ -156,10 +156,12 @@ class NodeReader {
     if (const Node parallel = source["orthographic"]) {
       note("an orthographic camera is replaced by a distant one with a narrow view.");
       camera.item.fov_degrees = nearly_parallel_degrees;
-      camera.position -= Vec3d(camera.item.forward) * std::abs(parallel["ymag"].number()) /
-                         std::tan(nearly_parallel_degrees / 2 * degree);
+      const double retreat = std::abs(parallel["ymag"].number()) / std::tan(nearly_parallel_degrees / 2 * degree);
+      camera.position -= retreat * Vec3d(camera.item.forward);
+      camera.item.near_depth = float(retreat + parallel["znear"].number_or(0, 0, limits::coordinate));
     } else {
       camera.item.fov_degrees = float(source["perspective"]["yfov"].number(1e-4, 179 * degree) / degree);
+      camera.item.near_depth = float(source["perspective"]["znear"].number_or(0, 0, limits::coordinate));
     }
     model.cameras.push_back(std::move(camera));
   }

@@ -102,6 +102,7 @@ void Layout::add_model(const Part& part, const Inherited& place) {
 
 void Layout::add_lights_and_cameras(const Part& part, const Transform& transform) {
   for (auto [position, camera] : part.model->cameras) {
+    camera.near_depth *= float(length(glm::dmat3(transform) * Vec3d(camera.forward)));
     aim(camera, transform_direction(transform, camera.forward), transform_direction(transform, camera.up));
     model_cameras.push_back({transform_point(transform, position), camera});
   }

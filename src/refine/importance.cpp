@@ -52,7 +52,9 @@ bool sees_a_viewer(const Stage& stage, const Mesh& mesh, Index face, std::span<c
     const Receiver from =
         receiver_at(stage.tracer, element.polygons, int(face % 2), position, stage.clearances[face / 2]);
     for (const Projection& view : views)
-      if (!stage.tracer.blocked({from.origin, view.position - from.origin, 1})) return true;
+      if (const float reach = view.reach_from(from.origin);
+          reach > 0 && !stage.tracer.blocked({from.origin, view.position - from.origin, reach}))
+        return true;
     for (int ray = 0; views.empty() && ray < rays_to_find_a_walker; ++ray) {
       const Hit hit = stage.tracer.intersect(bounce(from, random.next2()));
       if (hit ? hit.distance > large_pixels * pixel && is_seen(stage.face_at(hit)) : !is_large) return true;

@@ -21,7 +21,8 @@ std::vector<Rgb> trace_pixels(const Scene& scene, const Projection& view, std::s
     const std::uint64_t shift = random.bits();
     Vec3d total(0);
     for (Index sample = 0; sample < Index(samples); ++sample) {
-      const Ray ray{view.position, view.direction(Vec2(pixels[k] % width, pixels[k] / width) + random.next2())};
+      const Vec3 direction = view.direction(Vec2(pixels[k] % width, pixels[k] / width) + random.next2());
+      const Ray ray{view.ray_origin(direction), direction};
       total += trace_radiance(sources, ray, even_point(sample, shift), random);
     }
     radiance[k] = total / double(samples);

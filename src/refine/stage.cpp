@@ -28,13 +28,15 @@ void look_from_camera(const Stage& stage, Index camera, std::vector<Glimpse>& gl
     std::array<Hit, packet_size> hits;
     for (int r = 0; r < packet_size; ++r) {
       const Vec2 stratum(k % tiles.x * tile + r % tile, k / tiles.x * tile + r / tile);
-      rays[r] = {view.position, view.direction((stratum + random.next2()) * step)};
+      const Vec3 direction = view.direction((stratum + random.next2()) * step);
+      rays[r] = {view.ray_origin(direction), direction};
     }
     stage.tracer.intersect(rays, hits, Coherence::bundled);
     for (int r = 0; r < packet_size; ++r) {
       if (!hits[r]) continue;
       const float facing = std::abs(dot(rays[r].direction, scene.polygons[polygon_at(stage.tracer, hits[r])].normal));
-      const float pixel_size = hits[r].distance * view.pixel_angle / std::sqrt(std::max(facing, least_cosine) * weight);
+      const float depth = view.near_depth + hits[r].distance;
+      const float pixel_size = depth * view.pixel_angle / std::sqrt(std::max(facing, least_cosine) * weight);
       found.push_back({hits[r], step.x * step.y * weight, pixel_size, camera});
     }
   });

@@ -69,6 +69,7 @@ VECTORISED void clear(Samples& samples) {
 VECTORISED void draw(Samples& samples, const ScreenTriangle& triangle, float nearest, PixelRange pixels, Index id) {
   const Spans spans = spans_of(triangle, pixels);
   const Vec3 a = triangle.edges[0], b = triangle.edges[1], c = triangle.edges[2], plane = triangle.nearness;
+  const float near_plane = triangle.near_plane;
   for (int row = pixels.top; row <= pixels.bottom; ++row) {
     for (int column = spans.begin[row], end = spans.end[row]; column < end; ++column) {
       float* nearness = samples.nearness[row * tile_size + column];
@@ -77,7 +78,8 @@ VECTORISED void draw(Samples& samples, const ScreenTriangle& triangle, float nea
       for (int k = 0; k < samples_per_pixel; ++k) {
         const float x = float(column) + xs[k], y = float(row) + ys[k];
         const float inside = lower(lower(at(a, x, y), at(b, x, y)), at(c, x, y));
-        const float here = inside >= 0 ? lower(at(plane, x, y), nearest) : 0, before = nearness[k];
+        const float uncut = lower(at(plane, x, y), nearest);
+        const float here = lower(near_plane - uncut, inside) >= 0 ? uncut : 0, before = nearness[k];
         const Index wins = here > before ? ~Index(0) : 0;
         seen[k] = (id & wins) | (seen[k] & ~wins);
         nearness[k] = here > before ? here : before;
@@ -93,12 +95,14 @@ VECTORISED SampleMask visible_samples(const Samples& samples, const ScreenTriang
   const Vec3 a = triangle.edges[0], b = triangle.edges[1], c = triangle.edges[2], plane = triangle.nearness;
   const Vec3 least(least_inside(a), least_inside(b), least_inside(c));
   const float* nearness = samples.nearness[y * tile_size + x];
+  const float near_plane = triangle.near_plane;
   Index mask = 0;
 #pragma omp simd reduction(| : mask)
   for (int k = 0; k < samples_per_pixel; ++k) {
     const float u = float(x) + xs[k], v = float(y) + ys[k];
     mask |= sample_bits[k] * (Index(at(a, u, v) >= least.x) & Index(at(b, u, v) >= least.y) &
-                              Index(at(c, u, v) >= least.z) & Index(at(plane, u, v) > nearness[k]));
+                              Index(at(c, u, v) >= least.z) & Index(at(plane, u, v) > nearness[k]) &
+                              Index(at(plane, u, v) <= near_plane));
   }
   return mask;
 }

@@ -54,6 +54,7 @@ Screen::Screen(const LitMesh& mesh, const Projection& projection)
       rows(tiles_for(height)),
       mesh_(mesh),
       eye_(projection.position),
+      near_depth_(projection.near_depth),
       to_screen_(screen_matrix(projection)),
       blocks_((mesh.visible_triangles + block_size - 1) / block_size) {
   parallel_blocks(mesh.visible_triangles, block_size, [&](std::size_t begin, std::size_t end) {
@@ -74,7 +75,7 @@ inline std::array<Vec3, 3> Screen::homogeneous_corners(Index triangle) const {
 inline std::optional<Candidate> Screen::bound(Index triangle) const {
   const auto corners = homogeneous_corners(triangle);
   const auto& [a, b, c] = corners;
-  if (std::max({a.z, b.z, c.z}) <= 0) return {};
+  if (std::max({a.z, b.z, c.z}) <= near_depth_) return {};
   Box box;  // Pixel coordinates and nearness.
   if (std::min({a.z, b.z, c.z}) > 0) {
     for (const Vec3& corner : corners) box.add(Vec3(corner.x, corner.y, 1) * (1 / corner.z));
@@ -109,8 +110,11 @@ std::optional<ScreenTriangle> Screen::project(Index triangle, int left, int top)
   const double volume = dot(a, bc);
   if (volume == 0) return {};
   const double sign = volume > 0 ? 1 : -1;
-  return ScreenTriangle{
-      {sign * bc, sign * ca, sign * ab}, (bc + ca + ab) / volume, triangle, volume < 0 ? front : back};
+  return ScreenTriangle{{sign * bc, sign * ca, sign * ab},
+                        (bc + ca + ab) / volume,
+                        near_depth_ > 0 ? 1 / near_depth_ : infinity,
+                        triangle,
+                        volume < 0 ? front : back};
 }
 
 }  // namespace lambent

@@ -26,6 +26,7 @@ struct ScreenTriangle {
   /// Each vertex's weight, up to a positive factor. Neighbours get exact opposites on their edge, so none leaks.
   std::array<Vec3, 3> edges;
   Vec3 nearness;
+  float near_plane;  // The nearness above which it is cut away.
   Index triangle;
   int side;
 
@@ -60,6 +61,7 @@ class Screen {
 
   const LitMesh& mesh_;
   Vec3 eye_;
+  float near_depth_;
   glm::mat3 to_screen_;
   std::vector<std::vector<std::vector<Candidate>>> blocks_;  // By block of triangles, then by row.
 };

@@ -77,26 +77,70 @@ void prepare(const Shader& shader, const ScreenTriangle& seen, Face& face) {
   }
 }
 
-/// As `reflectance_at` and `emission_at` would give, but with textures averaged over the fragment.
-[[gnu::noinline]] Float4 varying_light(const Shader& shader, const Face& face, const ScreenTriangle& seen,
-                                       Footprint footprint) {
-  const Scene& scene = *shader.solution.scene;
-  const Material& material = scene.material_of(face.polygon);
-  const Vec3 weights = seen.weights(footprint.centre);
-  const CornerBlend blend = blend_at(scene, face.polygon, face.positions * weights);
-  const auto texel = [&](Index texture) {
+/// What a material's textures and a polygon's colours hold, averaged over a fragment.
+struct Texels {
+  const Shader& shader;
+  const Face& face;
+  const ScreenTriangle& seen;
+  Footprint footprint;
+  CornerBlend blend = blend_at(*shader.solution.scene, face.polygon, face.positions* seen.weights(footprint.centre));
+
+  Rgb of(Index texture) const {
     if (texture == no_index) return Rgb(1);
     const Vec3 here = face.uvs * seen.edge_values(footprint.centre);
     const auto slope = [&](int axis) {
       const Vec3 step = face.uvs * Vec3(seen.edges[0][axis], seen.edges[1][axis], seen.edges[2][axis]);
       return (Vec2(step) - Vec2(here) * (step.z / here.z)) * (std::sqrt(footprint.share) / here.z);
     };
-    return shader.mipmaps.mean(texture, blend.of(scene.corner_uvs), slope(0), slope(1));
-  };
-  Rgb reflectance = material.reflectance * texel(material.reflectance_texture);
-  if (!scene.corner_colours.empty()) reflectance *= blend.of(scene.corner_colours);
-  const Rgb emission = face.emits ? material.emission * texel(material.emission_texture) : Rgb(0);
+    return shader.mipmaps.mean(texture, blend.of(shader.solution.scene->corner_uvs), slope(0), slope(1));
+  }
+};
+
+/// As `reflectance_at` and `emission_at` would give, but with textures averaged over the fragment.
+[[gnu::noinline]] Float4 varying_light(const Shader& shader, const Face& face, const ScreenTriangle& seen,
+                                       Footprint footprint) {
+  const Scene& scene = *shader.solution.scene;
+  const Material& material = scene.material_of(face.polygon);
+  const Texels texels{shader, face, seen, footprint};
+  Rgb reflectance = material.reflectance * texels.of(material.reflectance_texture);
+  if (!scene.corner_colours.empty()) reflectance *= texels.blend.of(scene.corner_colours);
+  const Rgb emission = face.emits ? material.emission * texels.of(material.emission_texture) : Rgb(0);
   return face.light_at(footprint) * widen(reflectance) + widen(emission) * footprint.share;
+}
+
+using PixelSums = Float4[tile_size][tile_size];
+
+/// Adds what the tile's glass emits to `sums`, and returns what it lets through of each fragment behind it.
+std::vector<Rgb> shade_glass(const Shader& shader, const Tile& tile, PixelSums& sums) {
+  std::vector<Face> faces(tile.panes.size());
+  std::vector<Rgb> passed(tile_size * tile_size * samples_per_pixel, Rgb(1));
+  const auto passed_at = [&](const Fragment& at) { return &passed[(at.y * tile_size + at.x) * samples_per_pixel]; };
+  for (const Fragment& fragment : tile.pane_fragments) {
+    Face& face = faces[fragment.seen];
+    if (face.polygon == no_index) prepare(shader, tile.panes[fragment.seen], face);
+    const Material& material = shader.solution.scene->material_of(face.polygon);
+    Rgb transmittance = material.transmittance;
+    Rgb emission = face.emits ? material.emission : Rgb(0);
+    if (material.is_textured()) {
+      const Texels texels{shader, face, tile.panes[fragment.seen], footprint_of(fragment)};
+      transmittance *= texels.of(material.transmittance_texture);
+      emission *= texels.of(material.emission_texture);
+    }
+    Rgb before(0);
+    for_each_sample(fragment.samples, [&](int k) {
+      before += passed_at(fragment)[k];
+      passed_at(fragment)[k] *= transmittance;
+    });
+    sums[fragment.y][fragment.x] += widen(emission * before / float(samples_per_pixel));
+  }
+  std::vector<Rgb> tints;
+  tints.reserve(tile.fragments.size());
+  for (const Fragment& fragment : tile.fragments) {
+    Rgb total(0);
+    for_each_sample(fragment.samples, [&](int k) { total += passed_at(fragment)[k]; });
+    tints.push_back(total / float(std::popcount(fragment.samples)));
+  }
+  return tints;
 }
 
 [[gnu::noinline]] Float4 sky_light(const Shader& shader, const Tile& tile, Footprint footprint) {
@@ -121,8 +165,10 @@ void Shader::shade(const Tile& tile, LinearImage& image) const {
     face_of[seen] = face++;
   }
 
-  const Rgb* tint = options.quantity == Quantity::radiance && !tile.tints.empty() ? tile.tints.data() : nullptr;
-  Float4 sums[tile_size][tile_size] = {};
+  PixelSums sums = {};
+  const bool has_glass = options.quantity == Quantity::radiance && !tile.pane_fragments.empty();
+  const std::vector<Rgb> tints = has_glass ? shade_glass(*this, tile, sums) : std::vector<Rgb>();
+  const Rgb* tint = has_glass ? tints.data() : nullptr;
   for (const Fragment& fragment : tile.fragments) {
     const Footprint footprint = footprint_of(fragment);
     Float4 light;  // Times the fragment's share of its pixel.

@@ -1,18 +1,11 @@
 #include "render/tile.h"
 
-#include <bit>
-
 #include "core/parallel.h"
 #include "render/samples.h"
 #include "scene/appearance.h"
 
 namespace lambent {
 namespace {
-
-template <class Visit>
-void for_each_sample(SampleMask mask, const Visit& visit) {
-  for (; mask != 0; mask &= mask - 1) visit(std::countr_zero(mask));
-}
 
 /// The most that a linear function reaches over the pixels.
 float highest(Vec3 plane, PixelRange pixels) {
@@ -36,7 +29,8 @@ class TileDrawer {
     tile_.width = std::min(tile_size, screen_.width - tile_.left);
     tile_.height = std::min(tile_size, screen_.height - tile_.top);
     tile_.triangles.clear();
-    panes_.clear();
+    tile_.panes.clear();
+    pane_pixels_.clear();
     clear(samples_);
     // Pixels beyond the image must not hold up culling.
     for (int pixel = 0; tile_.width * tile_.height < pixels_per_tile && pixel < pixels_per_tile; ++pixel)
@@ -47,17 +41,11 @@ class TileDrawer {
     for (const Candidate& candidate : candidates)
       if (candidate.nearness > hidden_below_) add(candidate);
     tile_.fragments = {fragments_.data(), resolve(samples_, tile_.width, tile_.height, fragments_.data())};
-    tint();
+    find_pane_fragments();
     return tile_;
   }
 
  private:
-  struct Pane {
-    ScreenTriangle triangle;
-    PixelRange pixels;
-    Rgb transmittance;
-  };
-
   void add(const Candidate& candidate) {
     const auto inside = [](int pixel, int start) { return std::uint16_t(std::clamp(pixel - start, 0, tile_size - 1)); };
     const PixelRange pixels{inside(candidate.pixels.left, tile_.left), inside(candidate.pixels.top, tile_.top),
@@ -71,8 +59,10 @@ class TileDrawer {
 
     const Index polygon = surface_.triangles[triangle.triangle].polygons[front];
     const Material* material = all_solid_ ? nullptr : &scene_.material_of(polygon);
-    if (material != nullptr && material->is_glass())
-      return panes_.push_back({triangle, pixels, material->transmittance});
+    if (material != nullptr && material->is_glass()) {
+      tile_.panes.push_back(triangle);
+      return pane_pixels_.push_back(pixels);
+    }
     if (material != nullptr && material->alpha_cutoff > 0) {
       draw_cut_out(triangle, pixels, polygon);
     } else {
@@ -115,21 +105,22 @@ class TileDrawer {
     }
   }
 
-  void tint() {
-    tile_.tints.clear();
-    if (panes_.empty()) return;
-    sample_tints_.assign(samples_per_tile, Rgb(1));
-    const auto tints_at = [&](int x, int y) { return &sample_tints_[(y * tile_size + x) * samples_per_pixel]; };
-    for (const Pane& pane : panes_)
-      for (int y = pane.pixels.top; y <= pane.pixels.bottom; ++y)
-        for (int x = pane.pixels.left; x <= pane.pixels.right; ++x)
-          for_each_sample(visible_samples(samples_, pane.triangle, x, y),
-                          [&](int k) { tints_at(x, y)[k] *= pane.transmittance; });
-    for (const Fragment& fragment : tile_.fragments) {
-      Rgb total(0);
-      for_each_sample(fragment.samples, [&](int k) { total += tints_at(fragment.x, fragment.y)[k]; });
-      tile_.tints.push_back(total / float(std::popcount(fragment.samples)));
+  void find_pane_fragments() {
+    by_nearness_.clear();
+    for (Index pane = 0; pane < tile_.panes.size(); ++pane) {
+      const PixelRange pixels = pane_pixels_[pane];
+      for (int y = pixels.top; y <= pixels.bottom; ++y) {
+        for (int x = pixels.left; x <= pixels.right; ++x) {
+          const Fragment fragment{pane, visible_samples(samples_, tile_.panes[pane], x, y), std::uint8_t(x),
+                                  std::uint8_t(y)};
+          if (fragment.samples == 0) continue;
+          by_nearness_.emplace_back(dot(tile_.panes[pane].nearness, Vec3(footprint_of(fragment).centre, 1)), fragment);
+        }
+      }
     }
+    std::ranges::stable_sort(by_nearness_, std::greater(), &std::pair<float, Fragment>::first);
+    tile_.pane_fragments.clear();
+    for (const auto& [nearness, fragment] : by_nearness_) tile_.pane_fragments.push_back(fragment);
   }
 
   const Scene& scene_;
@@ -139,8 +130,8 @@ class TileDrawer {
   Tile tile_;
   float hidden_below_ = 0;  // No sample is farther than this nearness.
   int drawn_pixels_ = 0;    // Since `hidden_below_` was found.
-  std::vector<Pane> panes_;
-  std::vector<Rgb> sample_tints_;
+  std::vector<PixelRange> pane_pixels_;
+  std::vector<std::pair<float, Fragment>> by_nearness_;
   std::array<Fragment, samples_per_tile> fragments_;
   Samples samples_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <functional>
 
 #include "render/screen.h"
@@ -8,6 +9,11 @@ namespace lambent {
 
 constexpr int samples_per_pixel = 16;
 using SampleMask = std::uint16_t;
+
+template <class Visit>
+void for_each_sample(SampleMask mask, const Visit& visit) {
+  for (; mask != 0; mask &= mask - 1) visit(std::countr_zero(mask));
+}
 
 /// The samples of one pixel that see the same triangle, or the sky.
 struct Fragment {
@@ -26,8 +32,9 @@ struct Footprint {
 struct Tile {
   int left = 0, top = 0, width = 0, height = 0;
   std::vector<ScreenTriangle> triangles;
-  std::span<const Fragment> fragments;  // Pixel by pixel.
-  std::vector<Rgb> tints;               // For each fragment, what glass lets through. Empty if there is none.
+  std::span<const Fragment> fragments;   // Pixel by pixel.
+  std::vector<ScreenTriangle> panes;     // Triangles of glass.
+  std::vector<Fragment> pane_fragments;  // The glass before `fragments`, from near to far. `seen` is into `panes`.
 };
 
 /// Calls `visit` for each tile of the image, from several threads.

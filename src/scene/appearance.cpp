@@ -7,6 +7,10 @@ glm::vec4 texel_at(const Scene& scene, Index texture, const CornerBlend& blend) 
   return scene.textures[texture].sample(blend.of(scene.corner_uvs));
 }
 
+Rgb textured(const Scene& scene, Index polygon, Vec3 position, Rgb factor, Index texture) {
+  return texture == no_index ? factor : factor * Rgb(texel_at(scene, texture, blend_at(scene, polygon, position)));
+}
+
 }  // namespace
 
 CornerBlend blend_at(const Scene& scene, Index polygon, Vec3 position) {
@@ -52,8 +56,12 @@ Rgb varying_reflectance_at(const Scene& scene, Index polygon, Vec3 position) {
 
 Rgb emission_at(const Scene& scene, Index polygon, Vec3 position) {
   const Material& material = scene.material_of(polygon);
-  if (material.emission_texture == no_index) return material.emission;
-  return material.emission * Rgb(texel_at(scene, material.emission_texture, blend_at(scene, polygon, position)));
+  return textured(scene, polygon, position, material.emission, material.emission_texture);
+}
+
+Rgb transmittance_at(const Scene& scene, Index polygon, Vec3 position) {
+  const Material& material = scene.material_of(polygon);
+  return textured(scene, polygon, position, material.transmittance, material.transmittance_texture);
 }
 
 bool is_hole_at(const Scene& scene, Index polygon, Vec3 position) {

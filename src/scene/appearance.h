@@ -34,6 +34,9 @@ inline Rgb reflectance_at(const Scene& scene, Index polygon, Vec3 position) {
 /// Radiance emitted from the polygon's front.
 Rgb emission_at(const Scene& scene, Index polygon, Vec3 position);
 
+/// What glass lets through.
+Rgb transmittance_at(const Scene& scene, Index polygon, Vec3 position);
+
 bool is_hole_at(const Scene& scene, Index polygon, Vec3 position);
 
 }  // namespace lambent

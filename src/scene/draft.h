@@ -14,6 +14,9 @@ constexpr float default_crease_degrees = 18;
 struct Finish {
   Material material;
   glm::mat3x2 uv_transform{1};
+  std::optional<Material> pane;  // Glass that fills the holes of `material`.
+  bool emits_from_back = false;  // As well as from the front.
+  bool is_nominal = false;       // From a model file, where pure white only means that no colour was chosen.
 };
 
 struct Label {

@@ -226,7 +226,7 @@ std::uint32_t Tracer::blocked(std::span<const Ray> rays, Coherence coherence) co
   return mask;
 }
 
-Rgb Tracer::through_glass(const Ray& ray, float distance) const {
+Rgb Tracer::through_glass(const Ray& ray, float distance, Rgb* glow) const {
   constexpr int most_panes = 64;
   constexpr float past_pane = 1 + 1e-5F;  // Steps over a pane, and over its twin triangle at a shared edge.
   Rgb passed(1);
@@ -234,10 +234,19 @@ Rgb Tracer::through_glass(const Ray& ray, float distance) const {
   for (int pane = 0; pane < most_panes; ++pane) {
     const Hit hit = embree_->nearest(embree_->panes, query);
     if (!hit) break;
-    passed *= scene.material_of(surface.triangles[hit.triangle].polygons[front]).transmittance;
+    const Triangle& triangle = surface.triangles[hit.triangle];
+    if (glow != nullptr && shows_front(triangle, hit.side))
+      *glow += passed * emission_at(scene, triangle.polygons[hit.side], ray.at(hit.distance));
+    passed *= transmittance_at(scene, triangle.polygons[front], ray.at(hit.distance));
     query.tnear = std::nextafter(hit.distance * past_pane, infinity);
   }
   return passed;
+}
+
+Rgb Tracer::glow(const Ray& ray, float distance) const {
+  Rgb radiance(0);
+  if (has_glass_) through_glass(ray, distance, &radiance);
+  return radiance;
 }
 
 std::uint64_t Tracer::rays_traced() const {

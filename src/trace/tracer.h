@@ -50,6 +50,8 @@ class Tracer {
   bool has_glass() const { return has_glass_; }
   /// What the glass along the ray lets through, as far as `distance`.
   Rgb transmittance(const Ray& ray, float distance) const { return has_glass_ ? through_glass(ray, distance) : Rgb(1); }
+  /// The radiance that glass along the ray emits toward its origin, as far as `distance`.
+  Rgb glow(const Ray& ray, float distance) const;
 
   Vec3 position_of(const Hit& hit) const {
     const auto [a, b, c] = surface.corners(hit.triangle);
@@ -62,7 +64,7 @@ class Tracer {
   const Index triangle_count;
 
  private:
-  Rgb through_glass(const Ray& ray, float distance) const;
+  Rgb through_glass(const Ray& ray, float distance, Rgb* glow = nullptr) const;
 
   struct Embree;
   std::unique_ptr<Embree> embree_;

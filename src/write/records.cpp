@@ -21,12 +21,13 @@ RECORD(EnergyLedger, absorbed, escaped, unshot)
 RECORD(SolveStats, polygons, patches, elements, vertices, t_vertices, rays, passes, error, error_margin, ledger, ending,
        covered_polygons)
 RECORD(Object, name, mesh_factor)
-RECORD(Material, name, reflectance, emission, transmittance, reflectance_texture, emission_texture, alpha_cutoff)
+RECORD(Material, name, reflectance, emission, transmittance, reflectance_texture, emission_texture, alpha_cutoff,
+       transmittance_texture)
 RECORD(Texture, width, height, wrap_u, wrap_v)
 RECORD(PointLight, position, intensity, to_local, cos_inner, cos_outer)
 RECORD(Sun, toward, irradiance, angular_radius)
 RECORD(Sky, model, radiance, toward_sun, map_width, map_height, to_map, map_ceiling)
-RECORD(Camera, name, position, forward, up, fov_degrees)
+RECORD(Camera, name, position, forward, up, fov_degrees, near_depth)
 RECORD(Grid, name, object, height, spacing)
 RECORD(Scene, origin, file_to_world, objects, materials, textures, point_lights, suns, sky, cameras, path, grids, width,
        height, notes)
@@ -111,6 +112,10 @@ void read_solution_header(std::string_view header, Scene& scene, Solution& solut
   try {
     const Json json = Json::parse(header);
     load(json.at("scene"), scene);
+    // Release 0.1 kept the emission of glass, but neither drew it nor lit with it. Only its materials lack this key.
+    for (std::size_t k = 0; Material & material : scene.materials)
+      if (!json["scene"]["materials"][k++].contains("transmittance_texture") && material.is_glass())
+        material.emission = Rgb(0);
     load(json.at("stats"), solution.stats);
     load(json.at("visible_triangles"), solution.mesh.visible_triangles);
   } catch (const Json::exception&) {

@@ -68,7 +68,8 @@ void check_materials(const Scene& scene) {
   };
   require_all(scene.materials, "material", [&](const Material& material) {
     return within(material.reflectance, 0, 1) && within(material.transmittance, 0, 1) && is_light(material.emission) &&
-           is_texture(material.reflectance_texture) && is_texture(material.emission_texture);
+           is_texture(material.reflectance_texture) && is_texture(material.emission_texture) &&
+           is_texture(material.transmittance_texture);
   });
   require_all(scene.textures, "texture",
               [](const Texture& texture) { return is_grid(texture.width, texture.height, texture.texels.size() / 4); });
@@ -102,7 +103,8 @@ void check_views(const Scene& scene) {
   for (const auto* cameras : {&scene.cameras, &scene.path})
     require_all(*cameras, "camera", [](const Camera& camera) {
       return is_position(camera.position) && is_unit(camera.forward) && is_unit(camera.up) &&
-             is_unit(cross(camera.forward, camera.up)) && camera.fov_degrees > 0 && camera.fov_degrees < 180;
+             is_unit(cross(camera.forward, camera.up)) && camera.fov_degrees > 0 && camera.fov_degrees < 180 &&
+             within(camera.near_depth, 0, farthest);
     });
 }
 

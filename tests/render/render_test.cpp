@@ -130,6 +130,43 @@ TEST(Render, GlassTintsWhatLiesBehindItOnce) {
       ASSERT_LT(length(image.at(x, y) - (y < 20 ? Rgb(7) : Rgb(2, 1, 4) * (x < 20 ? 0.5F : 1))), 1e-4);
 }
 
+TEST(Render, GlassGlowsFromItsFrontAndIsTintedByNearerGlassOnly) {
+  HandMade made;
+  made.scene->sky.radiance = Rgb(4);
+  made.add_rectangle({-9, -9}, {9, 9}, -3, {.emission = Rgb(10), .transmittance = Rgb(0.5F)});
+  made.add_rectangle({-9, -9}, {0, 9}, -2, {.emission = Rgb(1), .transmittance = Rgb(0.25F)});
+  made.add({{-9, -9, -4}, {-9, 9, -4}, {9, 9, -4}, {9, -9, -4}}, {.emission = Rgb(99), .transmittance = Rgb(1)});
+  const LinearImage image = picture(made);
+  EXPECT_NEAR(image.at(30, 20).r, 10 + 0.5 * 4, 1e-4);
+  EXPECT_NEAR(image.at(10, 20).r, 1 + 0.25 * 12, 1e-4);
+  const Tracer tracer(*made.scene, made.solution.mesh.surface, BuildEffort::quick);
+  EXPECT_NEAR(tracer.glow({Vec3(0), {-0.5F, 0.1F, -1}}, infinity).r, 1 + 0.25 * 10, 1e-4);
+}
+
+TEST(Render, StainedGlassTintsPicturesAndRaysAlike) {
+  HandMade made;
+  made.scene->sky.radiance = Rgb(4);
+  made.add_rectangle({-1, -1}, {1, 1}, -1, {.transmittance = Rgb(0.5F), .transmittance_texture = 0});
+  made.scene->corner_uvs = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+  made.scene->textures.push_back({2, 1, {255, 0, 0, 255, 0, 0, 255, 255}, Wrap::clamp});
+  const LinearImage image = picture(made);
+  EXPECT_LT(distance(image.at(4, 20), Rgb(2, 0, 0)), 1e-4);
+  EXPECT_LT(distance(image.at(35, 20), Rgb(0, 0, 2)), 1e-4);
+  const Tracer tracer(*made.scene, made.solution.mesh.surface, BuildEffort::quick);
+  EXPECT_LT(distance(tracer.transmittance({Vec3(0), {0.8F, 0.1F, -1}}, infinity), Rgb(0, 0, 0.5F)), 1e-6);
+}
+
+TEST(Render, TheNearPlaneCutsThroughSolidsAndGlass) {
+  for (const Material& material : {glowing(Rgb(0)), Material{.transmittance = Rgb(1e-9F)}}) {
+    HandMade made;
+    made.scene->sky.radiance = Rgb(1);
+    // Its depth is 2 + x, so the near plane cuts away the left half of the view.
+    made.add({{-1.9F, -99, -0.1F}, {90, -99, -92}, {90, 99, -92}, {-1.9F, 99, -0.1F}}, material);
+    const LinearImage image = Renderer(made.solution).render({.fov_degrees = 60, .near_depth = 2}, {40, 40});
+    for (int x = 0; x < 40; ++x) ASSERT_NEAR(image.at(x, 20).r, x < 20 ? 1 : 0, 1e-4) << x;
+  }
+}
+
 /// A lit wall that fills the view with `repeats` copies each way of a 2 by 2 texture.
 HandMade textured_wall(const std::vector<std::uint8_t>& texels, float repeats, float alpha_cutoff) {
   HandMade made;

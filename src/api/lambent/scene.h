@@ -28,7 +28,8 @@ struct Camera {
   Vector position{0, 0, 0};
   Vector direction{0, 0, -1};
   Vector up{0, 1, 0};
-  double fov = 50;  ///< Vertical, in degrees.
+  double fov = 50;        ///< Vertical, in degrees.
+  double near_depth = 0;  ///< What lies at a lesser depth along `direction` is cut away.
 };
 
 /// How a scene is looked at.
