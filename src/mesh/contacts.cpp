@@ -13,6 +13,15 @@ constexpr float small_pixels = 8;
 constexpr float feature_cosine = 0.9F;
 constexpr float parallel_cosine = 0.9999F;
 
+/// The corners, drawn in by more than a cut along another polygon's edge can miss that edge.
+Outline inset(Outline outline) {
+  const Vec3 centre = outline.centre();
+  const float share =
+      std::clamp(4 * touching_distance(outline.box()) * outline.diameter() / outline.area(), 0.002F, 1.F);
+  for (int k = 0; k < outline.count; ++k) outline.corners[k] = mix(outline.corners[k], centre, share);
+  return outline;
+}
+
 }  // namespace
 
 std::optional<Contact> clip(const Contact& contact, const Outline& outline, Vec3 normal, float tolerance) {
@@ -28,11 +37,12 @@ std::optional<Contact> clip(const Contact& contact, const Outline& outline, Vec3
   }
   const Vec3 span = contact.to - contact.from;
   if (!((end - start) * length(span) > 16 * tolerance)) return std::nullopt;
-  return Contact{contact.element, contact.from + start * span, contact.from + end * span, contact.parts_colours};
+  return Contact{contact.element, contact.from + start * span, contact.from + end * span, contact.parts_colours,
+                 contact.layer};
 }
 
 ContactFinder::ContactFinder(const Scene& scene, const PolygonEdges& edges)
-    : scene_(scene), edges_(edges), boxes_(scene.polygons.size()) {
+    : scene_(scene), edges_(edges), boxes_(scene.polygons.size()), met_(boxes_.size()), shares_a_plane_(boxes_.size()) {
   parallel_for(boxes_.size(), 4096, [&](Index p) { boxes_[p] = box_of(scene, scene.polygons[p]); });
   tree_ = BoxTree(boxes_, 6);
 }
@@ -95,11 +105,13 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
       if (dot(centre - outline.corners[k], inward[k]) + dot(half, abs(inward[k])) < -reach) return false;
     return true;
   };
-  const auto add = [&](Index polygon, Vec3 from, Vec3 to, bool parts_colours) {
+  const auto add = [&](Index polygon, Vec3 from, Vec3 to, bool in_plane) {
     for (int k = 0; k < outline.count; ++k)
       if (std::max(dot(from - outline.corners[k], inward[k]), dot(to - outline.corners[k], inward[k])) < -2 * touching)
         return;
-    const Contact flat{element, from - height(from) * normal, to - height(to) * normal, parts_colours};
+    const bool parts_colours = in_plane && scene_.polygons[polygon].material != scene_.polygons[own].material;
+    const Contact flat{element, from - height(from) * normal, to - height(to) * normal, parts_colours,
+                       in_plane ? polygon : no_index};
     if (const auto inside = clip(flat, outline, normal, touching)) found.push_back({*inside, polygon, false});
   };
   tree_.search(reaches, [&](Index polygon) {
@@ -107,6 +119,8 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
     const Polygon& other = scene_.polygons[polygon];
     const bool in_plane = lie_in_one_plane(outline, normal, polygon);
     if (in_plane) found.push_back({{element}, polygon, true});
+    // A face that this one hides on both sides leaves no trace on it.
+    if (in_plane && dot(normal, other.normal) > 0 && covers(own, polygon)) return true;
     std::array<Vec3, 2> crossing{};
     int crossings = 0;
     float lowest = 0;
@@ -126,8 +140,7 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
       const Index twin = edges_.twin[corner];
       if (twin < PolygonEdges::crowded && edges_.polygon[twin] == own) continue;
       const bool stands_on_it = farthest <= touching && std::abs(dot(normal, other.normal)) < feature_cosine;
-      if (stands_on_it || is_feature(corner))
-        add(polygon, a, b, in_plane && other.material != scene_.polygons[own].material);
+      if (stands_on_it || is_feature(corner)) add(polygon, a, b, in_plane);
     }
     if (!in_plane && crossings == 2 && lowest < -touching && highest > touching)
       add(polygon, crossing[0], crossing[1], false);
@@ -135,78 +148,88 @@ void ContactFinder::find_meetings(const Mesh& mesh, Index element, float gap, st
   });
 }
 
-ContactFinder::Findings ContactFinder::find(const Mesh& mesh, const Viewing& viewing,
-                                            const PolygonFilter& wanted) const {
-  Findings findings{{}, std::vector<bool>(scene_.polygons.size())};
-  std::vector<bool> met(scene_.polygons.size());
-  // Small elements are many, so they are searched only once a large one has met them.
-  for (const bool first_round : {true, false}) {
-    const auto meetings = parallel_collect<Meeting>(mesh.elements.size(), 128, [&](Index element, auto& found) {
-      const Index polygon = mesh.elements[element].polygons[0];
-      if ((!first_round && !met[polygon]) || (wanted && !wanted(polygon))) return;
-      const Box box = mesh.outline(element).box();
-      const float pixel = viewing.pixel_size(box);
-      if ((length(box.size()) > small_pixels * pixel || may_be_doubled(polygon)) == first_round)
-        find_meetings(mesh, element, gap_pixels * pixel, found);
-    });
-    for (const Meeting& meeting : meetings) {
-      if (meeting.in_plane) {
-        findings.shares_a_plane[meeting.polygon] = true;
-        findings.shares_a_plane[mesh.elements[meeting.contact.element].polygons[0]] = true;
-      } else {
-        met[meeting.polygon] = true;
-        findings.contacts.push_back(meeting.contact);
-      }
-    }
-  }
-  return findings;
+bool ContactFinder::is_large(const Mesh& mesh, Index element, const Viewing& viewing) const {
+  const Box box = mesh.outline(element).box();
+  return length(box.size()) > small_pixels * viewing.pixel_size(box) ||
+         may_be_doubled(mesh.elements[element].polygons[0]);
 }
 
-ContactFinder::Overlap ContactFinder::overlap_at(Index own, const Outline& outline, Vec3 point) const {
+std::vector<Contact> ContactFinder::find(const Mesh& mesh, std::span<const Index> elements, const Viewing& viewing) {
+  const auto meetings = parallel_collect<Meeting>(elements.size(), 8, [&](std::size_t k, auto& found) {
+    find_meetings(mesh, elements[k], gap_pixels * viewing.pixel_size(mesh.outline(elements[k]).box()), found);
+  });
+  std::vector<Contact> contacts;
+  for (const Meeting& meeting : meetings) {
+    if (meeting.in_plane) {
+      shares_a_plane_[meeting.polygon] = true;
+      shares_a_plane_[mesh.elements[meeting.contact.element].polygons[0]] = true;
+    } else {
+      met_[meeting.polygon] = true;
+      contacts.push_back(meeting.contact);
+    }
+  }
+  return contacts;
+}
+
+bool ContactFinder::holds(Index polygon, Vec3 point, float touching) const {
+  const Polygon& shape = scene_.polygons[polygon];
+  for (Index corner = shape.first_corner; corner < shape.first_corner + shape.corner_count; ++corner) {
+    const auto [from, to] = edges_.ends(scene_, corner);
+    const Vec3 start = scene_.positions[from];
+    const Vec3 edge = scene_.positions[to] - start;
+    if (dot(cross(edge, point - start), shape.normal) < -0.25F * touching * length(edge)) return false;
+  }
+  return true;
+}
+
+// Glass that ends against a wall, or a cut-out laid on one, must not open a hole in it.
+bool ContactFinder::is_see_through(Index polygon, Index own) const {
+  const Material& material = scene_.material_of(polygon);
+  return (material.is_glass() || material.alpha_cutoff > 0) &&
+         scene_.polygons[polygon].material != scene_.polygons[own].material;
+}
+
+bool ContactFinder::covers(Index polygon, Index own) const {
+  if (is_see_through(polygon, own)) return false;
+  return polygon > own || (scene_.material_of(own).is_glass() && !scene_.material_of(polygon).is_glass());
+}
+
+ContactFinder::Overlap ContactFinder::overlap_at(Index own, const Outline& outline,
+                                                 std::span<const Vec3> points) const {
   const Vec3 normal = scene_.polygons[own].normal;
   const float touching = touching_distance(outline.box());
-  const Box near = Box{point, point}.grown(4 * touching);
-  const auto holds_point = [&](const Polygon& polygon) {
-    for (Index corner = polygon.first_corner; corner < polygon.first_corner + polygon.corner_count; ++corner) {
-      const auto [from, to] = edges_.ends(scene_, corner);
-      const Vec3 start = scene_.positions[from];
-      const Vec3 edge = scene_.positions[to] - start;
-      if (dot(cross(edge, point - start), polygon.normal) < -0.25F * touching * length(edge)) return false;
-    }
-    return true;
+  const Box around = box_around(points);
+  const auto encloses = [&](const Box& box) {
+    return max_component(max(box.low - around.low, around.high - box.high)) <= 4 * touching;
   };
-  const bool is_glass = scene_.material_of(own).is_glass();
   Overlap overlap{false, own};
-  tree_.search([&](const Box& box) { return box.overlaps(near); },
-               [&](Index polygon) {
-                 const Polygon& other = scene_.polygons[polygon];
-                 if (polygon == own || !lie_in_one_plane(outline, normal, polygon) || !holds_point(other)) return true;
-                 // Glass that ends against a wall, or a cut-out laid on one, must not open a hole in it.
-                 const Material& cover = scene_.material_of(polygon);
-                 const bool see_through = cover.is_glass() || cover.alpha_cutoff > 0;
-                 if (see_through && other.material != scene_.polygons[own].material) return true;
-                 if (polygon > own || (is_glass && !see_through)) {
-                   overlap.covered = true;
-                 } else if (dot(other.normal, normal) < 0 && (overlap.behind == own || polygon > overlap.behind)) {
-                   overlap.behind = polygon;
-                 }
-                 return !overlap.covered;
-               });
+  tree_.search(encloses, [&](Index polygon) {
+    if (polygon == own || is_see_through(polygon, own) ||
+        !std::ranges::all_of(points, [&](Vec3 point) { return holds(polygon, point, touching); }) ||
+        !lie_in_one_plane(outline, normal, polygon))
+      return true;
+    overlap.covered = covers(polygon, own);
+    const bool faces_away = dot(scene_.polygons[polygon].normal, normal) < 0;
+    if (!overlap.covered && faces_away && (overlap.behind == own || polygon > overlap.behind)) overlap.behind = polygon;
+    return !overlap.covered;
+  });
   return overlap;
+}
+
+ContactFinder::Overlap ContactFinder::overlap_of_all(Index own, const Outline& outline) const {
+  if (!shares_a_plane_[own]) return {false, own};
+  return overlap_at(own, outline, std::span<const Vec3>(inset(outline).corners.data(), outline.count));
 }
 
 void ContactFinder::settle_overlap(Element& element, const Outline& outline) const {
   const Index own = element.polygons[0];
-  const Vec3 centre = outline.centre();
-  const Overlap overlap = overlap_at(own, outline, centre);
+  const auto at = [&](Vec3 point) { return overlap_at(own, outline, {&point, 1}); };
+  const Overlap overlap = at(outline.centre());
   element.polygons[1] = overlap.behind;
   // An element too small to be cut may be only partly covered, and dropping it would leave a hole.
-  const float inset =
-      std::clamp(4 * touching_distance(outline.box()) * outline.diameter() / outline.area(), 0.002F, 1.F);
-  element.covered = overlap.covered &&
-                    std::all_of(outline.corners.begin(), outline.corners.begin() + outline.count, [&](Vec3 corner) {
-                      return overlap_at(own, outline, mix(corner, centre, inset)).covered;
-                    });
+  const Outline inner = inset(outline);
+  element.covered = overlap.covered && std::all_of(inner.corners.begin(), inner.corners.begin() + inner.count,
+                                                   [&](Vec3 corner) { return at(corner).covered; });
 }
 
 }  // namespace lambent

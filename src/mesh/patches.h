@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
+#include "mesh/allowance.h"
 #include "mesh/mesh.h"
 #include "mesh/polygon_edges.h"
 #include "mesh/viewing.h"
@@ -10,9 +10,9 @@
 namespace lambent {
 
 /// The initial mesh, one element for each patch. An object with no mesh factor takes `default_factor`, or else has
-/// its polygons divided by their distance from the viewer. Throws `Error` if the factors ask for more than `most`.
+/// its polygons divided by their distance from the viewer. Throws `Error` if the factors ask for too many elements.
 Mesh make_patches(const Scene& scene, const PolygonEdges& edges, const Viewing& viewing,
-                  std::optional<int> default_factor, std::size_t most);
+                  std::optional<int> default_factor, Allowance allowance);
 
 /// The scene's polygons as elements, undivided.
 Mesh make_polygon_mesh(const Scene& scene, const PolygonEdges& edges);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/vec.h"
@@ -15,6 +16,8 @@ struct Viewing {
   };
   std::vector<Zone> zones;
   float typical_distance = 1;
+  /// Points on what viewers see, a few pixels apart. They are dear to find, and few scenes need them.
+  std::function<std::vector<Vec3>()> seen_points;
 
   float distance_to(const Box& box) const {
     float distance = infinity;

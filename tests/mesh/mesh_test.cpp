@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <map>
@@ -178,6 +179,70 @@ TEST(Cuts, TheLaterOfTwoCoincidentFacesIsTheSurface) {
     if (!element.covered) shown[floor.object_of(element)] += floor.mesh.outline(element).area();
   EXPECT_NEAR(shown[0], 9 - 0.75, 1e-3);
   EXPECT_NEAR(shown[1], 0.75, 1e-3);
+}
+
+TEST(Cuts, OverlappingFacesAreCutOnlyWhereTheyShow) {
+  constexpr int rugs = 100;
+  std::string objects = R"({"type": "rectangle", "size": 6})";
+  for (int k = 0; k < rugs; ++k)
+    objects += fmt::format(
+        R"(, {{"type": "rectangle", "size": 1.5, "center": [{}, 0, {}], "rotate": [{}, {}, 0], "material": {{"reflectance": {}}}}})",
+        2 * even_point(k, 0).x - 1, 2 * even_point(k, 0).y - 1, k % 2 * 180, 90 * even_number(k, 0), k / 128.);
+  Meshed floor(objects);
+  floor.cut();
+  std::vector<double> shown(rugs + 1);
+  for (const Element& element : floor.mesh.elements)
+    if (!element.covered) shown[floor.object_of(element)] += floor.mesh.outline(element).area();
+  EXPECT_NEAR(std::accumulate(shown.begin(), shown.end(), 0.), 36, 1e-3);
+  EXPECT_NEAR(shown.back(), 1.5 * 1.5, 1e-4);
+  EXPECT_LT(floor.mesh.elements.size(), 60 * rugs);
+}
+
+/// Sheets at all angles through nearly one point.
+std::string heap_of_sheets(int count) {
+  Random random(2);
+  std::string objects;
+  for (int k = 0; k < count; ++k) {
+    const Vec3 centre = 0.2F * square_to_sphere(random.next2());
+    const Vec3 normal = square_to_sphere(random.next2());
+    objects += fmt::format(R"({}{{"type": "rectangle", "size": 1, "center": [{}, {}, {}], "normal": [{}, {}, {}]}})",
+                           k > 0 ? "," : "", centre.x, centre.y, centre.z, normal.x, normal.y, normal.z);
+  }
+  return objects;
+}
+
+TEST(Cuts, ATangleIsCutWhereItIsSeenAndHardlyElsewhere) {
+  constexpr int sheets = 150;
+  Meshed heap(heap_of_sheets(sheets));
+  const Outline seen = heap.mesh.outline(0);
+  const Vec3 normal = heap.scene.polygons[0].normal;
+  Viewing one_point = viewing();
+  one_point.seen_points = [&] { return std::vector{seen.centre()}; };
+  cut_at_contacts(heap.mesh, heap.scene, heap.edges, one_point, plenty);
+  EXPECT_LT(heap.mesh.elements.size(), 100 * sheets);
+  EXPECT_NEAR(area_of(triangulate(heap.mesh).surface), sheets, 0.01);
+  const auto holder = std::ranges::find_if(heap.mesh.elements, [&](const Element& element) {
+    return element.polygons[front] == 0 && heap.mesh.outline(element).depth_of(seen.centre(), normal) >= 0;
+  });
+  ASSERT_NE(holder, heap.mesh.elements.end());
+  EXPECT_LT(heap.mesh.outline(*holder).area(), 1e-3);
+}
+
+TEST(Cuts, StopWhenTimeIsUpAndLeaveAWholeSurface) {
+  Meshed heap(heap_of_sheets(100));
+  int asked = 0;
+  cut_at_contacts(heap.mesh, heap.scene, heap.edges, viewing(), {plenty, [&] { return ++asked < 5; }});
+  EXPECT_EQ(asked, 5);
+  EXPECT_LT(heap.mesh.elements.size(), 5000);
+  EXPECT_NEAR(area_of(triangulate(heap.mesh).surface), 100, 0.01);
+}
+
+TEST(Patches, StopWhenTimeIsUpAndLeaveAClosedSurface) {
+  const Scene scene =
+      parse_scene(R"({"objects": [{"type": "box", "min": [0,0,0], "max": [1,1,1], "mesh_factor": 9}]})", "test.json");
+  const Mesh mesh = make_patches(scene, PolygonEdges(scene), viewing(), {}, {plenty, [] { return false; }});
+  EXPECT_LT(mesh.elements.size(), 1000);
+  EXPECT_EQ(open_length(triangulate(mesh).surface), 0);
 }
 
 TEST(Cuts, FacesBackToBackAreOneSheetWithTwoMaterials) {
