@@ -6,7 +6,7 @@ Solver::Solver(std::shared_ptr<const Scene> scene, const SolveSettings& settings
     : budget(settings),
       scene_(std::move(scene)),
       edges_(*scene_),
-      survey_(survey_scene(*scene_, settings.coverage)),
+      survey_(survey_scene(*scene_, settings.coverage, &budget)),
       pieces_(initial_mesh(*scene_, edges_, survey_.viewing, settings, start, budget, stats)),
       stage_(*scene_, edges_, survey_, pieces_),
       mesh_(stage_, std::move(pieces_), settings),

@@ -1,12 +1,13 @@
 #include "refine/survey.h"
 
-#include <unordered_set>
+#include <unordered_map>
 
 #include "core/parallel.h"
 #include "core/quantile.h"
 #include "core/sampling.h"
 #include "light/receiver.h"
 #include "mesh/polygon_edges.h"
+#include "refine/enclosures.h"
 
 namespace lambent {
 namespace {
@@ -23,11 +24,24 @@ constexpr float vastness_exponent = 0.25F;
 constexpr float bookmark_weight = 0.2F;
 constexpr float viewpoints_per_distance = 3;
 constexpr std::size_t most_viewpoints = 60000;
+// Once time is short: about a tenth of a second's rays.
+constexpr std::size_t most_hurried_viewpoints = 2000;
 constexpr Index rays_per_viewpoint = 96;
 constexpr std::size_t most_zones = 16;
 // A polygon this many typical distances across is ground or backdrop, and does not widen the space to be walked.
 constexpr float backdrop_distances = 12;
 constexpr float least_enclosure = 0.03F;
+// The rays that find what shows of a tangle: one for so many of a camera's pixels, and this many for all viewers.
+constexpr float pixels_per_seen_point = 4;
+constexpr std::size_t most_seen_points = 500000;
+
+/// Where the cameras and the frames of the path start to see.
+std::vector<Vec3> camera_places(const Scene& scene) {
+  std::vector<Vec3> places;
+  for (const auto* cameras : {&scene.cameras, &scene.path})
+    for (const Camera& camera : *cameras) places.push_back(place_of(camera));
+  return places;
+}
 
 float typical_camera_distance(const Tracer& tracer, float fallback) {
   constexpr Index rays = 1024;
@@ -74,14 +88,14 @@ Box walked_space(const Scene& scene, float distance, const Box& bounds) {
   for (const Polygon& polygon : scene.polygons)
     if (const Box part = box_of(scene, polygon); max_component(part.size()) < backdrop_distances * distance)
       box.add(part);
-  for (const Camera& camera : scene.cameras) box.add(camera.position);
+  for (const Vec3 place : camera_places(scene)) box.add(place);
   return box.empty() ? bounds : box;
 }
 
-/// Floods the open space from the seeds, along rays, with one viewpoint in each cell of a grid that coarsens away from
-/// the walked space. Empty if there would be too many.
+/// Floods the open space from the cameras and the candidates, along rays, with one viewpoint in each cell of a grid
+/// that coarsens away from the walked space. Empty if there would be too many.
 std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3> candidates, const Viewing& viewing,
-                                         const Box& bounds) {
+                                         const Box& bounds, const std::function<bool()>& go_on) {
   const float distance = viewing.typical_distance;
   const auto place = [&](Vec3 position) {
     const int level = std::ilogb(2 * viewing.distance_to({position, position}) / distance - 1);
@@ -92,14 +106,23 @@ std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3>
       cell = mix_bits(cell + std::uint64_t(std::int64_t(std::floor(position[axis] / spacing))));
     return std::pair(cell, spacing);
   };
-  std::unordered_set<std::uint64_t> taken;
+  std::unordered_map<std::uint64_t, Vec3> taken;
   std::vector<Viewpoint> viewpoints;
-  while (!candidates.empty()) {
-    const std::size_t first = viewpoints.size();
+  // A camera that a wall parts from its cell's viewpoint may be the only way into its room.
+  for (const Vec3 position : camera_places(tracer.scene)) {
+    const auto [cell, spacing] = place(position);
+    const auto [holder, is_new] = taken.try_emplace(cell, position);
+    if (!is_new && (holder->second == position || !tracer.blocked({position, holder->second - position, 1}))) continue;
+    holder->second = position;
+    viewpoints.push_back({position, spacing, 0});
+  }
+  const std::size_t of_cameras = viewpoints.size();
+  for (std::size_t first = 0;; first = viewpoints.size()) {
     for (const Vec3 position : candidates)
-      if (const auto [cell, spacing] = place(position); taken.insert(cell).second)
+      if (const auto [cell, spacing] = place(position); taken.try_emplace(cell, position).second)
         viewpoints.push_back({position, spacing, 0});
-    if (viewpoints.size() > most_viewpoints) return {};
+    if (viewpoints.size() == first) break;
+    if (viewpoints.size() - of_cameras > (go_on() ? most_viewpoints : most_hurried_viewpoints)) return {};
     candidates = parallel_collect<Vec3>(viewpoints.size() - first, 8, [&](std::size_t k, auto& found) {
       Viewpoint& from = viewpoints[first + k];
       Random random(first + k, 32);
@@ -124,10 +147,10 @@ std::vector<Viewpoint> spread_viewpoints(const Tracer& tracer, std::vector<Vec3>
   return viewpoints;
 }
 
+/// Places before surfaces everywhere, for a scene with no camera to start from.
 std::vector<Vec3> seeds(const Tracer& tracer, float distance) {
   std::vector<Vec3> positions;
-  for (const Camera& camera : tracer.scene.cameras) positions.push_back(camera.position);
-  if (!positions.empty()) return positions;
+  if (!tracer.scene.cameras.empty()) return positions;
   constexpr Index count = 8192;
   const float step = 0.5F * distance / viewpoints_per_distance;
   for (Index k = 0; k < count; ++k)
@@ -148,13 +171,33 @@ void add_camera_zones(const Scene& scene, Survey& survey) {
   }
 }
 
-}  // namespace
-
-Survey survey_scene(const Scene& scene, Coverage coverage) {
+std::vector<Vec3> seen_points(const Scene& scene, std::span<const Viewpoint> viewpoints) {
   const Surface surface = triangulate(scene);
   const Tracer tracer(scene, surface, BuildEffort::quick);
-  Box bounds;
-  for (const Vec3 position : scene.positions) bounds.add(position);
+  const std::size_t of_cameras = std::min(
+      std::size_t(float(scene.cameras.size()) * float(scene.width) * float(scene.height) / pixels_per_seen_point),
+      most_seen_points);
+  const auto ray_of = [&](std::size_t k) -> Ray {
+    if (k >= of_cameras) return {viewpoints[k % viewpoints.size()].position, square_to_sphere(Random(k, 33).next2())};
+    const Projection view(scene.cameras[k % scene.cameras.size()], scene.width, scene.height);
+    const Vec3 direction = view.direction(even_point(Index(k / scene.cameras.size()), 0) * view.size);
+    return {view.ray_origin(direction), direction};
+  };
+  const std::size_t count = of_cameras + (viewpoints.empty() ? 0 : most_seen_points);
+  return parallel_collect<Vec3>(count, 1024, [&](std::size_t k, auto& found) {
+    if (const Hit hit = tracer.intersect(ray_of(k))) found.push_back(tracer.position_of(hit));
+  });
+}
+
+}  // namespace
+
+Survey survey_scene(const Scene& scene, Coverage coverage, Budget* budget) {
+  const std::function<bool()> go_on = budget != nullptr ? budget->preparation("surveying", 0) : [] { return true; };
+  const Surface surface = triangulate(scene);
+  const Tracer tracer(scene, surface, BuildEffort::quick);
+  if (budget != nullptr && budget->wants_warnings())
+    for (const std::string& line : sealed_in(tracer)) budget->warn(line);
+  const Box bounds = box_around(scene.positions);
   const float size = length(bounds.size());
   Survey survey;
   if (coverage == Coverage::cameras) {
@@ -166,7 +209,8 @@ Survey survey_scene(const Scene& scene, Coverage coverage) {
       survey.viewing = {{{walked_space(scene, distance, bounds), widest_walking_pixel, distance}}, distance};
       Box open = bounds;
       open.add(survey.viewing.zones[0].viewpoints);
-      survey.viewpoints = spread_viewpoints(tracer, seeds(tracer, distance), survey.viewing, open.grown(distance));
+      survey.viewpoints =
+          spread_viewpoints(tracer, seeds(tracer, distance), survey.viewing, open.grown(distance), go_on);
     }
     float places = 0;
     for (const Viewpoint& viewpoint : survey.viewpoints) places += viewpoint.enclosure;
@@ -176,6 +220,7 @@ Survey survey_scene(const Scene& scene, Coverage coverage) {
         std::pow(std::max(places / many_places, 1.F), vastness_exponent);
   }
   add_camera_zones(scene, survey);
+  survey.viewing.seen_points = [&scene, viewpoints = survey.viewpoints] { return seen_points(scene, viewpoints); };
   return survey;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/settings.h"
 #include "mesh/viewing.h"
+#include "refine/budget.h"
 #include "scene/scene.h"
 
 namespace lambent {
@@ -21,6 +22,7 @@ struct Survey {
   bool everywhere = false;            // Even what nothing was seen to reach gets its light.
 };
 
-Survey survey_scene(const Scene& scene, Coverage coverage);
+/// The scene must outlive it. With a budget, it warns of what is sealed in, and is coarser if time is short.
+Survey survey_scene(const Scene& scene, Coverage coverage, Budget* budget = nullptr);
 
 }  // namespace lambent

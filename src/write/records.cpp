@@ -19,7 +19,7 @@ using Json = nlohmann::json;
 
 RECORD(EnergyLedger, absorbed, escaped, unshot)
 RECORD(SolveStats, polygons, patches, elements, vertices, t_vertices, rays, passes, error, error_margin, ledger, ending,
-       covered_polygons)
+       covered_polygons, coverage)
 RECORD(Object, name, mesh_factor)
 RECORD(Material, name, reflectance, emission, transmittance, reflectance_texture, emission_texture, alpha_cutoff,
        transmittance_texture)
@@ -34,6 +34,7 @@ RECORD(Scene, origin, file_to_world, objects, materials, textures, point_lights,
 
 constexpr auto names_of(Wrap) { return std::array{"repeat", "clamp", "mirror"}; }
 constexpr auto names_of(SkyModel) { return std::array{"uniform", "overcast", "clear", "map"}; }
+constexpr auto names_of(Coverage) { return std::array{"cameras", "anywhere"}; }
 constexpr auto names_of(Ending) {
   return std::array{"reached_error", "made_passes", "out_of_time", "out_of_memory", "cancelled", "stalled"};
 }
