@@ -1,5 +1,7 @@
 #include "lambent/measure.h"
 
+#include <fmt/core.h>
+
 #include "api/checks.h"
 #include "api/inside.h"
 #include "read/files.h"
@@ -89,7 +91,15 @@ GridReport measure_grids(const Subject& subject, const MeasureSettings& settings
   const auto planes = on_threads(
       settings.threads, [&] { return lambent::measure_grids(scene, solution_of(subject), checked(settings)); });
   GridReport report{{}, grid_summary_csv(planes), grid_points_csv(*scene, planes), plan_svg(*scene, planes)};
-  for (const WorkPlane& plane : planes) append(plane.readings, report.values);
+  for (const WorkPlane& plane : planes) {
+    append(plane.readings, report.values);
+    if (plane.buried > 0)
+      report.warnings.push_back(fmt::format("grid \"{}\": {} of its {} points lie inside something, and are left out",
+                                            plane.name, plane.buried, plane.buried + plane.sensors.size()));
+    if (Spread(illuminances_of(plane.readings)).maximum == 0)
+      report.warnings.push_back(
+          fmt::format("grid \"{}\": no light reaches any of its points; check its object and its height", plane.name));
+  }
   return report;
 }
 

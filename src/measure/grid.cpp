@@ -5,6 +5,10 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/parallel.h"
+#include "core/quantile.h"
+#include "measure/placement.h"
+#include "refine/enclosures.h"
 
 namespace lambent {
 namespace {
@@ -15,22 +19,26 @@ constexpr float least_rise = 0.5F;
 constexpr float slack = 1e-3F;
 // A horizontal plane under the whole CIE overcast sky gets this many times the zenith's luminance.
 constexpr double overcast_factor = 7 * std::numbers::pi / 9;
+// A table has less room under it than this, and a ceiling more.
+constexpr float headroom_metres = 1.5F;
+// A ceiling also has this much more room under it than over it. Between two like storeys, a sheet is a floor.
+constexpr float clearly_more = 1.25F;
+// Enough to tell on which side of a grid's object the room lies.
+constexpr std::size_t sampled_points = 32;
+// They find a window that is 1% of a room's surface.
+constexpr int walks_from_a_point = 16;
 
 Vec2 from_above(Vec3 position) { return {position.x, position.z}; }
 
-/// The object's faces that look up or, if it has none, those whose backs do.
-std::vector<const Polygon*> upward_faces(const Scene& scene, Index object) {
-  std::vector<const Polygon*> faces;
-  for (const float sign : {1.F, -1.F}) {
-    for (const Polygon& polygon : scene.polygons)
-      if (polygon.object == object && sign * polygon.normal.y >= least_rise) faces.push_back(&polygon);
-    if (!faces.empty()) break;
-  }
-  return faces;
-}
+/// A way to lay a grid on an object. Each is 1 for up or -1 for down.
+struct Footing {
+  float faces;   // Which way the fronts look that it lies on.
+  float points;  // Which way its points face.
+};
+constexpr Footing on_top{1, 1}, underneath{-1, -1}, on_backs{-1, 1};
 
-/// Raises the height of each of the plane's points that lies over the face.
-void cover(const Scene& scene, const Polygon& face, const WorkPlane& plane, std::vector<float>& heights) {
+/// Raises the height, times `up`, of each of the plane's points that lies over the face.
+void cover(const Scene& scene, const Polygon& face, const WorkPlane& plane, float up, std::vector<float>& heights) {
   const auto vertices = scene.vertices_of(face);
   Box box;
   for (const Index vertex : vertices) box.add(scene.positions[vertex]);
@@ -51,10 +59,126 @@ void cover(const Scene& scene, const Polygon& face, const WorkPlane& plane, std:
         return depth >= -slack * plane.spacing * length(edge);
       });
       float& height = heights[std::size_t(row) * plane.columns + column];
-      if (inside) height = std::max(height, point.y);
+      if (inside) height = std::max(height, up * point.y);
     }
   }
 }
+
+/// It has no columns if the object has no such faces.
+WorkPlane lay_out(const Scene& scene, const Grid& grid, Footing footing) {
+  std::vector<const Polygon*> faces;
+  for (const Polygon& polygon : scene.polygons)
+    if (polygon.object == grid.object && footing.faces * polygon.normal.y >= least_rise) faces.push_back(&polygon);
+  if (faces.empty()) return {};
+  Box box;
+  for (const Polygon* face : faces)
+    for (const Index vertex : scene.vertices_of(*face)) box.add(scene.positions[vertex]);
+  const Vec2 counts = max(floor(from_above(box.size()) / grid.spacing + slack), 1.F);
+  if (!(double(counts.x) * counts.y <= most_grid_points))
+    throw Error(fmt::format("grid \"{}\" has {:.0f} by {:.0f} points, and the limit is {} in all. Widen its spacing.",
+                            grid.name, counts.x, counts.y, most_grid_points));
+  WorkPlane plane{grid.name, from_above(box.centre()) - (counts - 1.F) * (grid.spacing / 2), grid.spacing,
+                  int(counts.x), int(counts.y)};
+  std::vector<float> heights(std::size_t(plane.columns) * plane.rows, -infinity);
+  for (const Polygon* face : faces) cover(scene, *face, plane, footing.points, heights);
+  plane.cells.assign(heights.size(), no_index);
+  for (std::size_t cell = 0; cell < heights.size(); ++cell) {
+    if (heights[cell] == -infinity) continue;
+    const Vec2 place = plane.corner + Vec2(cell % plane.columns, cell / plane.columns) * plane.spacing;
+    plane.cells[cell] = Index(plane.sensors.size());
+    plane.sensors.push_back(
+        {{place.x, footing.points * (heights[cell] + grid.height), place.y}, {0, footing.points, 0}});
+  }
+  return plane;
+}
+
+enum class Setting {
+  open,     // In the light or in a room. The 0 of an unlit room is a result.
+  outside,  // Of everything, with no daylight.
+  buried,   // In a solid or a closed cupboard.
+};
+
+/// Lays each grid on the side of its object that is in the open.
+class GridLayer {
+ public:
+  explicit GridLayer(const Scene& scene) : scene_(scene) {}
+
+  WorkPlane lay(const Grid& grid) const {
+    std::vector<WorkPlane> choices;
+    for (const Footing footing : {on_top, underneath, on_backs}) choices.push_back(lay_out(scene_, grid, footing));
+    if (choices[0].columns + choices[1].columns == 0)
+      throw Error(fmt::format(
+          "grid \"{}\": its object has no face that looks up or down. Name a floor, a table or a ceiling.", grid.name));
+    // A sheet that only looks down is a ceiling, or a floor or a table whose corners run the wrong way.
+    if (const float below = headroom(grid, underneath); below == 0) {
+      choices.erase(choices.begin() + 1);
+    } else if (choices[0].columns == 0 && below < std::max(headroom_metres, clearly_more * headroom(grid, on_backs))) {
+      std::swap(choices[1], choices[2]);
+    }
+    std::erase_if(choices, [](const WorkPlane& plane) { return plane.sensors.empty(); });
+    if (choices.empty())
+      throw Error(fmt::format("grid \"{}\": none of its points lies over its object. Narrow its spacing.", grid.name));
+    const auto chosen = std::ranges::find_if(choices, [&](const WorkPlane& plane) {
+      return std::ranges::any_of(sample_of(plane), [&](const Sensor& one) { return setting_of(one) == Setting::open; });
+    });
+    if (chosen == choices.end()) return std::move(choices[0]);
+    leave_out_buried(*chosen);
+    return std::move(*chosen);
+  }
+
+ private:
+  Receiver placed(const Sensor& sensor) const {
+    return place_receiver(tracer_, bounds_, sensor.position, sensor.normal);
+  }
+
+  static std::vector<Sensor> sample_of(const WorkPlane& plane) {
+    std::vector<Sensor> sample(std::min(plane.sensors.size(), sampled_points));
+    for (Index k = 0; k < sample.size(); ++k)
+      sample[k] = plane.sensors[plane.sensors.size() > sampled_points
+                                    ? std::size_t(double(even_number(k, 0)) * double(plane.sensors.size()))
+                                    : k];
+    return sample;
+  }
+
+  /// How far the object's faces typically are from the next surface on that side, or 0 if there is none.
+  float headroom(Grid grid, Footing footing) const {
+    grid.height = 0;
+    std::vector<float> distances;
+    for (const Sensor& sensor : sample_of(lay_out(scene_, grid, footing))) {
+      const Hit hit = tracer_.intersect({placed(sensor).origin, sensor.normal});
+      distances.push_back(hit ? hit.distance : 0);
+    }
+    return quantile(distances, 0.75F, 0);
+  }
+
+  Setting setting_of(const Sensor& sensor) const {
+    const Vec3 point = placed(sensor).origin;
+    const auto dark = enclosures_.dark_space(point, walks_from_a_point);
+    if (!dark) return Setting::open;
+    if (dark->is_open) return Setting::outside;
+    return dark->is_solid || enclosures_.cramped_space(point) ? Setting::buried : Setting::open;
+  }
+
+  void leave_out_buried(WorkPlane& plane) const {
+    std::vector<std::uint8_t> buried(plane.sensors.size());
+    parallel_for(buried.size(), 16,
+                 [&](std::size_t k) { buried[k] = std::uint8_t(setting_of(plane.sensors[k]) == Setting::buried); });
+    std::vector<Sensor> kept;
+    for (Index& cell : plane.cells) {
+      if (cell == no_index) continue;
+      if (buried[cell] == 0) kept.push_back(plane.sensors[cell]);
+      cell = buried[cell] == 0 ? Index(kept.size() - 1) : no_index;
+    }
+    plane.buried = plane.sensors.size() - kept.size();
+    plane.sensors = std::move(kept);
+  }
+
+  const Scene& scene_;
+  const Box bounds_ = box_around(scene_.positions);
+  const Surface surface_ = triangulate(scene_);
+  const Tracer tracer_{scene_, surface_, BuildEffort::quick};
+  const Enclosures enclosures_{tracer_};
+};
 
 /// Daylight factor counts the sky's light alone. Null if that is all there is.
 std::shared_ptr<const Scene> without_other_lights(const Scene& scene) {
@@ -69,39 +193,14 @@ std::shared_ptr<const Scene> without_other_lights(const Scene& scene) {
 
 }  // namespace
 
-WorkPlane lay_out_grid(const Scene& scene, const Grid& grid) {
-  const std::vector<const Polygon*> faces = upward_faces(scene, grid.object);
-  if (faces.empty())
-    throw Error(fmt::format("grid \"{}\": its object has no face that looks up. Name a floor or a table.", grid.name));
-  Box box;
-  for (const Polygon* face : faces)
-    for (const Index vertex : scene.vertices_of(*face)) box.add(scene.positions[vertex]);
-  const Vec2 counts = max(floor(from_above(box.size()) / grid.spacing + slack), 1.F);
-  if (!(double(counts.x) * counts.y <= most_grid_points))
-    throw Error(fmt::format("grid \"{}\" has {:.0f} by {:.0f} points, and the limit is {} in all. Widen its spacing.",
-                            grid.name, counts.x, counts.y, most_grid_points));
-  WorkPlane plane{grid.name, from_above(box.centre()) - (counts - 1.F) * (grid.spacing / 2), grid.spacing,
-                  int(counts.x), int(counts.y)};
-  std::vector<float> heights(std::size_t(plane.columns) * plane.rows, -infinity);
-  for (const Polygon* face : faces) cover(scene, *face, plane, heights);
-  plane.cells.assign(heights.size(), no_index);
-  for (std::size_t cell = 0; cell < heights.size(); ++cell) {
-    if (heights[cell] == -infinity) continue;
-    const Vec2 place = plane.corner + Vec2(cell % plane.columns, cell / plane.columns) * plane.spacing;
-    plane.cells[cell] = Index(plane.sensors.size());
-    plane.sensors.push_back({{place.x, heights[cell] + grid.height, place.y}, {0, 1, 0}});
-  }
-  if (plane.sensors.empty())
-    throw Error(fmt::format("grid \"{}\": none of its points lies over its object. Narrow its spacing.", grid.name));
-  return plane;
-}
+WorkPlane lay_out_grid(const Scene& scene, const Grid& grid) { return GridLayer(scene).lay(grid); }
 
 std::vector<WorkPlane> measure_grids(const std::shared_ptr<const Scene>& scene, const Solution* solution,
                                      const MeterSettings& settings) {
   std::vector<WorkPlane> planes;
   std::vector<Sensor> sensors;
-  for (const Grid& grid : scene->grids) {
-    const WorkPlane& plane = planes.emplace_back(lay_out_grid(*scene, grid));
+  for (const GridLayer layer(*scene); const Grid& grid : scene->grids) {
+    const WorkPlane& plane = planes.emplace_back(layer.lay(grid));
     sensors.insert(sensors.end(), plane.sensors.begin(), plane.sensors.end());
   }
   const std::vector<Reading> readings = measure_illuminance(scene, solution, sensors, settings);

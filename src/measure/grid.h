@@ -12,14 +12,15 @@ struct WorkPlane {
   Vec2 corner{0};  // The x and z of the first row's first point.
   float spacing = 0;
   int columns = 0, rows = 0;
-  std::vector<Index> cells;  // For each row and column a sensor, or `no_index` where the object has no face below.
+  std::vector<Index> cells;  // For each row and column a sensor, or `no_index` where there is none.
   std::vector<Sensor> sensors;
+  std::size_t buried = 0;                // Points that were left out, since they lie inside something.
   std::vector<Reading> readings;         // One for each sensor, once measured.
   std::vector<double> daylight_factors;  // The same, as percentages, under an overcast sky only.
 };
 
-/// Points over the highest of the object's faces that look up, centred on their extent. Throws `Error` if there is
-/// none, or too many.
+/// Points over the object, centred on its extent, or under it if it is a ceiling. Those that are buried are left out.
+/// Throws `Error` if there is none, or too many.
 WorkPlane lay_out_grid(const Scene& scene, const Grid& grid);
 
 /// Lays out and measures all the scene's grids. `solution` may be null.

@@ -108,8 +108,9 @@ class Sheet {
 
   void draw_walls() {
     const Vec2 frame = size_ + 2 * overhang;
-    // Just above the plane, to miss the top of a table that it lies on.
-    std::vector<Segment> walls = section_of(scene_, plane_.sensors[0].position.y + plane_.spacing / 100);
+    // Just before the plane, to miss the top of a table that it lies on.
+    const Sensor& first = plane_.sensors[0];
+    std::vector<Segment> walls = section_of(scene_, first.position.y + first.normal.y * plane_.spacing / 100);
     std::erase_if(walls, [&](const Segment& wall) {
       const Vec2 low = on_page(min(wall[0], wall[1])), high = on_page(max(wall[0], wall[1]));
       return std::min(high.x, high.y) < -overhang || std::max(low.x - size_.x, low.y - size_.y) > overhang;

@@ -47,6 +47,8 @@ std::string grid_summary_csv(std::span<const WorkPlane> planes) {
   Cells header{"grid", "points", "minimum", "mean", "maximum", "uniformity"};
   if (!planes.empty() && !planes[0].daylight_factors.empty())
     header.insert(header.end(), {"daylight_factor_minimum", "daylight_factor_mean", "daylight_factor_maximum"});
+  const bool any_buried = std::ranges::any_of(planes, [](const WorkPlane& plane) { return plane.buried > 0; });
+  if (any_buried) header.emplace_back("buried");
   std::string text = csv_line(header);
   for (const WorkPlane& plane : planes) {
     Cells row{plane.name, std::to_string(plane.sensors.size())};
@@ -57,6 +59,7 @@ std::string grid_summary_csv(std::span<const WorkPlane> planes) {
     add(spread);
     row.push_back(fmt::format("{:.4f}", spread.uniformity()));
     if (!plane.daylight_factors.empty()) add(Spread(plane.daylight_factors));
+    if (any_buried) row.push_back(std::to_string(plane.buried));
     text += csv_line(row);
   }
   return text;

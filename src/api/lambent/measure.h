@@ -47,6 +47,8 @@ struct GridReport {
   std::string summary_csv;          ///< A row for each grid.
   std::string points_csv;           ///< A row for each point.
   std::string plan_svg;             ///< With iso-lux lines.
+  /// A line for each grid that has points left out, inside something, or that no light reaches.
+  std::vector<std::string> warnings;
 };
 
 /// Measures the grids that the scene declares. Throws `Error` if there are none.
