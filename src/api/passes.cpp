@@ -48,10 +48,13 @@ Solution write_passes(const Scene& scene, const std::vector<Method>& methods, co
   require(settings.reference_samples >= 1, "the reference needs at least one sample");
   for (const Method& method : methods) require_valid(method.settings);
   for (const std::filesystem::path& source : scene.source_files())
-    for (const auto& picture : PassesReport::places_of(source.filename(), folder, methods.size()))
+    for (const auto& picture : ReportFolder::places_of(source.filename(), folder, methods.size()))
       check_output(picture, {source});
+  std::vector<std::optional<int>> last_passes(methods.size());
+  std::ranges::transform(methods, last_passes.begin(), [](const Method& method) { return method.settings.passes; });
+  const ReportFolder place(folder, last_passes);
   return Inside::wrap(on_threads(methods[0].settings.threads, [&] {
-    PassesReport report(folder, settings.title, view_of(*Inside::of(scene), settings));
+    PassesReport report(place, settings.title, view_of(*Inside::of(scene), settings));
     lambent::Solution first = solve_into(report, scene, methods[0]);
     Ending ending = first.stats.ending;
     for (std::size_t k = 1; k < methods.size() && ending != Ending::cancelled; ++k)

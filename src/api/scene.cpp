@@ -60,9 +60,14 @@ std::vector<Path> Scene::source_files() const { return {data_->source_files.begi
 const std::vector<std::string>& Scene::notes() const { return data_->notes; }
 std::string Scene::describe() const { return lambent::describe(*data_); }
 
+bool is_same_output(const Path& a, const Path& b) { return destination_of(a) == destination_of(b); }
+
 void check_output(const Path& output, const std::vector<Path>& inputs) {
-  const auto would_lose = [&](const Path& input) { return same_file(input, output) || names(input, output); };
-  if (std::error_code missing; std::filesystem::exists(output, missing) && std::ranges::any_of(inputs, would_lose))
+  const Path destination = destination_of(output);
+  const auto would_lose = [&](const Path& input) {
+    return same_file(input, destination) || names(input, destination) || names(input, output);
+  };
+  if (std::error_code missing; std::filesystem::exists(destination, missing) && std::ranges::any_of(inputs, would_lose))
     throw Error(output.string() + ": this file is part of the input; choose another name for the output");
   check_writable(output);
 }

@@ -23,18 +23,29 @@ namespace fs = std::filesystem;
 
 }  // namespace
 
-AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+fs::path destination_of(const fs::path& path) {
+  std::error_code error;
+  fs::path destination = fs::absolute(path, error);
+  // Dropping a missing folder can bring links to light, which the next round follows.
+  for (fs::path before; !error && destination != before;) {
+    before = destination;
+    destination = fs::weakly_canonical(before, error);
+  }
+  return error ? path : destination;
+}
+
+AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)), target_(destination_of(path_)) {
   struct stat earlier {};
-  const bool exists = stat(path_.c_str(), &earlier) == 0;
+  const bool exists = stat(target_.c_str(), &earlier) == 0;
+  if (!exists && errno != ENOENT) fail();
   if (exists && !S_ISREG(earlier.st_mode)) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail();
     return;
   }
-  if (exists && access(path_.c_str(), W_OK) != 0) fail();
+  if (exists && access(target_.c_str(), W_OK) != 0) fail();
   std::error_code error;
-  target_ = fs::weakly_canonical(fs::absolute(path_, error), error);  // A link stays a link.
-  if (!error) fs::create_directories(target_.parent_path(), error);
+  fs::create_directories(target_.parent_path(), error);
   if (error) refuse(path_, error.value());
   draft_ = target_.parent_path() / fmt::format(".lambent-{:08x}.part", std::random_device()());
   descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
@@ -75,17 +86,18 @@ void write_file(const fs::path& path, std::string_view bytes) {
 
 void check_writable(const fs::path& path) {
   struct stat status {};
-  fs::path nearest = path;
+  const fs::path target = destination_of(path);
+  fs::path nearest = target;
   while (stat(nearest.c_str(), &status) != 0) {
     if (errno != ENOENT || nearest == ".") refuse(path, errno);
     nearest = nearest.has_parent_path() ? nearest.parent_path() : ".";
   }
-  if (!path.has_filename() || (nearest == path && S_ISDIR(status.st_mode))) refuse(path, EISDIR);
+  if (!path.has_filename() || (nearest == target && S_ISDIR(status.st_mode))) refuse(path, EISDIR);
   if (access(nearest.c_str(), W_OK) != 0) refuse(path, errno);
   if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) return;
   // Only making a file tells whether a folder takes one.
   try {
-    const AtomicFile trial(nearest == path ? path : nearest / *path.lexically_proximate(nearest).begin());
+    const AtomicFile trial(nearest == target ? target : nearest / *target.lexically_proximate(nearest).begin());
   } catch (const Error&) {
     refuse(path, errno);
   }

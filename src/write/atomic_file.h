@@ -27,6 +27,9 @@ class AtomicFile {
   int descriptor_ = -1;
 };
 
+/// The file that writing `path` makes or replaces: links are followed, and `absent/..` cancels out.
+std::filesystem::path destination_of(const std::filesystem::path& path);
+
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Throws now the `Error` that writing `path` would throw later. It leaves nothing behind.

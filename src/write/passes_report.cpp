@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <nlohmann/json.hpp>
-#include <regex>
 
 #include "image/codec.h"
 #include "write/atomic_file.h"
@@ -17,9 +16,6 @@ using nlohmann::json;
 
 /// Later bounces add little, so only those that are powers of two get a picture.
 constexpr int bounces_all_pictured = 4;
-
-/// Inside the report's folder, for methods counted from 1.
-std::string folder_of_method(std::size_t method) { return method == 1 ? "" : fmt::format("method-{}/", method); }
 
 json figures_of(const SolveStats& stats) {
   return {{"patches", stats.patches},   {"elements", stats.elements},
@@ -55,7 +51,7 @@ struct PassesReport::Method {
   }
 };
 
-PassesReport::PassesReport(std::filesystem::path folder, std::string title, ReportView view)
+PassesReport::PassesReport(ReportFolder folder, std::string title, ReportView view)
     : folder_(std::move(folder)), title_(std::move(title)), view_(std::move(view)) {}
 
 PassesReport::~PassesReport() = default;
@@ -88,10 +84,10 @@ void PassesReport::add_bounce(int bounces, const Solution& solution) {
 PassesReport::Stage PassesReport::add_stage(const Solution& solution, const std::string& heading,
                                             const std::string& file_stem) {
   StagePictures pictures = draw_stage(solution, view_);
-  const std::string stem = folder_of_method(methods_.size()) + file_stem;
-  write_file(folder_ / (stem + ".png"), pictures.shaded_png);
-  write_file(folder_ / (stem + "-mesh.png"), pictures.wireframe_png);
-  write_file(folder_ / (stem + "-error.png"), pictures.error_png);
+  const std::string stem = ReportFolder::prefix_of_method(methods_.size()) + file_stem;
+  write_file(folder_.claim(stem + ".png"), pictures.shaded_png);
+  write_file(folder_.claim(stem + "-mesh.png"), pictures.wireframe_png);
+  write_file(folder_.claim(stem + "-error.png"), pictures.error_png);
 
   const SolveStats& stats = solution.stats;
   pictures.thumbnails.heading = heading;
@@ -113,18 +109,7 @@ std::size_t PassesReport::add_block(std::string file) {
   return blocks_.size() - 1;
 }
 
-std::vector<std::filesystem::path> PassesReport::places_of(const std::string& picture,
-                                                           const std::filesystem::path& folder, std::size_t methods) {
-  static const std::regex stage_picture(R"((polygons|pass-[0-9]+)(-mesh|-error)?\.png)");
-  if (picture == "contact-sheet.png") return {folder / picture};
-  std::vector<std::filesystem::path> places;
-  if (std::regex_match(picture, stage_picture))
-    for (std::size_t method = 1; method <= methods; ++method)
-      places.push_back(folder / (folder_of_method(method) + picture));
-  return places;
-}
-
-void PassesReport::finish() const {
+void PassesReport::finish() {
   const auto describe = [&](bool for_page) {
     json description{{"title", title_},        {"camera", view_.camera.name}, {"width", view_.width},
                      {"height", view_.height}, {"exposure", view_.exposure},  {"error_scale_top", error_scale_top}};
@@ -133,14 +118,15 @@ void PassesReport::finish() const {
   };
   json listing = describe(false);
   listing.update(methods_[0].to_json(false));
-  write_file(folder_ / "passes.json", json_text(listing, 2) + "\n");
+  write_file(folder_.claim("passes.json"), json_text(listing, 2) + "\n");
 
   const std::string footnote = fmt::format("Error against the path tracer, 0 to {:.0f}%", 100 * error_scale_top);
-  write_file(folder_ / "contact-sheet.png", encode_png(contact_sheet(bands_, footnote)));
+  write_file(folder_.claim("contact-sheet.png"), encode_png(contact_sheet(bands_, footnote)));
 
   json data = describe(true);
   data["colour_scale"] = colour_scale_json();
-  write_page(folder_ / "index.html", report_page, data, blocks_);
+  write_page(folder_.claim("index.html"), report_page, data, blocks_);
+  folder_.tidy();
 }
 
 }  // namespace lambent

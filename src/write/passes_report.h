@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "write/report_folder.h"
 #include "write/stage_pictures.h"
 
 namespace lambent {
@@ -10,7 +9,7 @@ namespace lambent {
 /// and keeps their pictures but not their meshes.
 class PassesReport {
  public:
-  PassesReport(std::filesystem::path folder, std::string title, ReportView view);
+  PassesReport(ReportFolder folder, std::string title, ReportView view);
   ~PassesReport();
 
   /// What is added from now on belongs to a new method.
@@ -20,12 +19,9 @@ class PassesReport {
   /// A step of the progressive solution.
   void add_bounce(int bounces, const Solution& solution);
 
-  /// Writes passes.json, the contact sheet and the page. Each method needs a pass.
-  void finish() const;
-
-  /// Where a report in `folder` on this many methods may put a picture of this name: nowhere, for most names.
-  static std::vector<std::filesystem::path> places_of(const std::string& picture, const std::filesystem::path& folder,
-                                                      std::size_t methods);
+  /// Writes passes.json, the contact sheet and the page, and removes the rest of an earlier report. Each method needs
+  /// a pass.
+  void finish();
 
  private:
   struct Stage;
@@ -34,7 +30,7 @@ class PassesReport {
   Stage add_stage(const Solution& solution, const std::string& heading, const std::string& file_stem);
   std::size_t add_block(std::string file);
 
-  std::filesystem::path folder_;
+  ReportFolder folder_;
   std::string title_;
   ReportView view_;
   std::vector<Method> methods_;

@@ -18,7 +18,8 @@ struct PassesSettings {
 
 /// Solves by each method in turn, and writes into `folder` pictures of every pass from the scene's first camera, with
 /// passes.json, a contact sheet and index.html. Returns the first method's solution, whose thread count serves for all.
-/// Cancelling one solve leaves out the methods after it.
+/// Cancelling one solve leaves out the methods after it. An earlier report in the folder is replaced, and any other
+/// file that is in the way is an `Error`.
 Solution write_passes(const Scene& scene, const std::vector<Method>& methods, const std::filesystem::path& folder,
                       const PassesSettings& settings = {});
 

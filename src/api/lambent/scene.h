@@ -69,5 +69,7 @@ class Scene {
 /// Throws the `Error` that writing `output` would throw later, or one if that would replace one of `inputs` or a file
 /// that a scene file among them names. Add `Scene::source_files` to them, to cover the files that models name too.
 void check_output(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs = {});
+/// Whether writing one would replace the other, however they are spelt. Neither need exist.
+bool is_same_output(const std::filesystem::path& a, const std::filesystem::path& b);
 
 }  // namespace lambent::api
