@@ -1,7 +1,9 @@
 #include "api/checks.h"
+#include "api/coverage.h"
 #include "api/inside.h"
 #include "api/views.h"
 #include "read/files.h"
+#include "refine/enclosures.h"
 #include "refine/solve.h"
 #include "write/atomic_file.h"
 #include "write/records.h"
@@ -14,6 +16,15 @@ namespace {
 double known_error(const SolveStats& stats) {
   const bool finished = stats.ending == Ending::reached_error || stats.ending == Ending::made_passes;
   return stats.error > 0 || finished ? stats.error : infinity;
+}
+
+/// What the solution lacks of this coverage, as an error: a pixel that it has no light for is wholly wrong.
+double uncovered(const Solution& solution, Coverage coverage, int threads) {
+  // A walker's solution leaves under a twentieth of this unlit, in the chinks of real models.
+  constexpr double chinks = 0.002;
+  if (coverage == Coverage::anywhere && solution.stats().coverage == Coverage::cameras) return 1;
+  const double share = on_threads(threads, [&] { return unlit_share(Inside::of(solution), coverage); });
+  return share > chinks ? share : 0;
 }
 
 /// Saves only those checkpoints whose error is no more than `worst_kept`.
@@ -61,13 +72,27 @@ Solution solve(const Scene& scene, const SolveSettings& settings, const Path& ch
   return run_solver(scene, settings, checkpoint, infinity);
 }
 
+std::vector<std::string> warnings_for(const Scene& scene, int threads) {
+  return on_threads(threads, [&] {
+    const Surface surface = triangulate(*Inside::of(scene));
+    return sealed_in(Tracer(*Inside::of(scene), surface, BuildEffort::quick));
+  });
+}
+
+bool covers(const Solution& solution, Coverage coverage, int threads) {
+  return uncovered(solution, coverage, threads) == 0;
+}
+
 bool meets(const Solution& solution, const SolveSettings& settings) {
-  return !settings.passes && known_error(solution.stats()) <= settings.error;
+  return !settings.passes && known_error(solution.stats()) <= settings.error &&
+         covers(solution, settings.coverage, settings.threads);
 }
 
 Solution improve(const Solution& earlier, const SolveSettings& settings, const Path& checkpoint) {
   if (meets(earlier, settings)) return earlier;
-  const double to_beat = known_error(earlier.stats());
+  // One that lacks light gives way to any that reaches the error asked for.
+  const double lacking = uncovered(earlier, settings.coverage, settings.threads);
+  const double to_beat = known_error(earlier.stats()) + (lacking > 0 ? std::max(lacking, settings.error) : 0);
   const Solution later = run_solver(earlier.scene(), settings, checkpoint, to_beat);
   return later.stats().ending == Ending::made_passes || known_error(later.stats()) <= to_beat ? later : earlier;
 }

@@ -36,7 +36,14 @@ bool is_solution_file(const std::filesystem::path& file);
 /// With a `checkpoint` file, saves the best result so far there about every half minute.
 Solution solve(const Scene& scene, const SolveSettings& settings = {}, const std::filesystem::path& checkpoint = {});
 
-/// Whether the solution is as good as the settings ask for. One that asks for a number of passes is never met.
+/// A line for each camera that no light reaches and each lamp whose light cannot get out, found without solving.
+std::vector<std::string> warnings_for(const Scene& scene, int threads = 0);
+
+/// Whether the solution has light for all that its present cameras see or, with `Coverage::anywhere`, for a walker who
+/// starts from them and from its camera path. What it has no light for is drawn black.
+bool covers(const Solution& solution, Coverage coverage, int threads = 0);
+
+/// Whether the solution has the coverage and the error that the settings ask for. A number of passes is never met.
 bool meets(const Solution& solution, const SolveSettings& settings);
 
 /// Returns `earlier` if it meets the settings. Otherwise solves its scene again, and returns the better of the two;
