@@ -18,6 +18,7 @@ class Info : public Command {
     job_.quiet = true;  // The description holds the notes.
     job_.load();
     fmt::print("{}", job_.scene().describe());
+    for (const std::string& warning : api::warnings_for(job_.scene(), job_.settings.threads)) job_.warn(warning);
     if (const auto& saved = job_.saved()) fmt::print("\n{}\n", summary_of(saved->stats()));
   }
 

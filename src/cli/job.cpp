@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/messages.h"
+
 namespace lambent::cli {
 
 void Job::load() {
@@ -51,10 +53,11 @@ std::vector<api::Camera> Job::chosen_cameras() const {
 }
 
 void Job::check_output(const std::filesystem::path& file, const std::filesystem::path& other_input) const {
-  if (file.lexically_normal() == stats_file_.lexically_normal())
+  if (!stats_file_.empty() && api::is_same_output(file, stats_file_))
     throw std::invalid_argument(file.string() + ": --stats needs a file of its own");
   // Only `solve` writes solutions, and it may improve one in place.
-  api::check_output(file, with_sources({saved_ ? "" : input, cameras_file_, other_input}));
+  api::check_output(file,
+                    with_sources({saved_ && api::is_solution_file(file) ? "" : input, cameras_file_, other_input}));
 }
 
 std::vector<std::filesystem::path> Job::with_sources(std::vector<std::filesystem::path> files) const {
@@ -62,28 +65,44 @@ std::vector<std::filesystem::path> Job::with_sources(std::vector<std::filesystem
   return files;
 }
 
-api::Solution Job::run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) const {
+api::Solution Job::run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) {
   SolveSettings now = settings;
   now.coverage = coverage;
-  if (now.seconds) now.seconds = std::max(0.0, *now.seconds - seconds_since(start_));
-  api::Solution solved = watched(now, solve);
+  now.warn = [this](const std::string& line) { warn(line); };
+  if (now.seconds) {
+    // Where the output alone would take all the time, the limit cannot hold, and the solve still gets some.
+    const double left = std::max(0.0, *now.seconds - seconds_since(start_));
+    now.seconds = std::max(left - output_time.seconds, left / 4) / (1 + output_time.share);
+  }
+  api::Solution solved = watched(now, solve, settings.passes ? std::nullopt : std::optional(settings.error));
   report(solved);
   return solved;
 }
 
-api::Solution Job::solution(Coverage coverage) const {
-  if (!saved_) return run_solve(coverage, [this](const SolveSettings& now) { return api::solve(scene_, now); });
+api::Solution Job::solution(Coverage coverage) {
+  if (!saved_ || !api::covers(*saved_, coverage, settings.threads)) {
+    if (saved_) say("note: The saved solution has no light for some of what is in view, so its scene is solved again.");
+    return run_solve(coverage, [this](const SolveSettings& now) { return api::solve(scene(), now); });
+  }
   if (solve_options_given_) say("note: A saved solution is used as it is. `lambent solve` can improve it.");
   report(*saved_);
   return *saved_;
 }
 
 void Job::say(std::string_view line) const {
-  if (!quiet) fmt::print(stderr, "{}\n", line);
+  if (!quiet) tell(fmt::format("{}\n", line));
 }
 
-void Job::report(const api::Solution& solution) const {
-  say(summary_of(solution.stats()));
+void Job::warn(const std::string& line) {
+  if (warnings_.insert(line).second) tell(fmt::format("{}warning: {}\n", start_of_line(), line));
+}
+
+void Job::report(const api::Solution& solution) {
+  const SolveStats& stats = solution.stats();
+  say(summary_of(stats));
+  // A number of passes, or a saved solution that reached its own error, is asked for none unless --error is given.
+  const std::string shortfall = error_given_ || was_cut_short(stats) ? shortfall_of(stats, settings.error) : "";
+  if (!shortfall.empty()) warn(shortfall);
   if (!stats_file_.empty()) solution.save_stats(stats_file_);
 }
 

@@ -1,9 +1,17 @@
 #pragma once
 
+#include <set>
+
 #include "cli/command.h"
 #include "cli/terminal.h"
 
 namespace lambent::cli {
+
+/// What making the output takes after the solve, which --time must leave room for.
+struct OutputTime {
+  double share = 0;    ///< Of the solve's own time, since a longer solve makes a larger mesh.
+  double seconds = 0;  ///< Whatever the mesh.
+};
 
 /// What commands share: an input, the options that say how to view and to solve it, and the messages.
 class Job {
@@ -32,38 +40,42 @@ class Job {
   /// Those named by --camera, or the first, or else one that shows the whole scene.
   std::vector<api::Camera> chosen_cameras() const;
 
-  /// Call it before solving. It fails if the file cannot be written or is part of the input.
+  /// Call it before solving. It fails if the file cannot be written, is part of the input, or is that of --stats.
   void check_output(const std::filesystem::path& file, const std::filesystem::path& other_input = {}) const;
 
   /// What `work` returns, given `own` settings with the threads and a progress bar filled in.
   template <class Settings, class Work>
-  auto watched(Settings own, const Work& work) const {
-    ProgressBar bar(quiet);
+  auto watched(Settings own, const Work& work, std::optional<double> error_asked = {}) const {
+    ProgressBar bar(quiet, error_asked);
     own.threads = settings.threads;
     own.progress = [&bar](const Progress& progress) { return bar.show(progress); };
     return work(own);
   }
 
   /// Runs `solve` under a progress bar, then prints the summary and writes --stats.
-  api::Solution run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve) const;
-  /// The saved solution, or a new one.
-  api::Solution solution(Coverage coverage) const;
+  api::Solution run_solve(Coverage coverage, const std::function<api::Solution(const SolveSettings&)>& solve);
+  /// The saved solution or, if there is none or it has no light for these views, a new one.
+  api::Solution solution(Coverage coverage);
 
   /// Prints a line on standard error, unless --quiet.
   void say(std::string_view line) const;
+  /// Prints it even then, but only once.
+  void warn(const std::string& line);
 
   std::filesystem::path input;
   SolveSettings settings;
+  OutputTime output_time;
   bool quiet = false;
 
  private:
   std::vector<std::filesystem::path> with_sources(std::vector<std::filesystem::path> files) const;
-  void report(const api::Solution& solution) const;
+  void report(const api::Solution& solution);
 
   std::filesystem::path cameras_file_, stats_file_;
   std::optional<std::array<int, 2>> size_;
   std::vector<std::string> camera_names_;
-  bool solve_options_given_ = false;
+  bool solve_options_given_ = false, error_given_ = false;
+  std::set<std::string> warnings_;
   const Clock::time_point start_ = Clock::now();
   std::optional<api::Solution> saved_;
   api::Scene scene_;  // Unless there is a saved solution.

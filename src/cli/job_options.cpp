@@ -51,7 +51,10 @@ Options Job::mesh_options() {
 
 Options Job::solve_options() {
   const Options usual{{"--error", "PERCENT", "The mean relative error to reach; 2 by default",
-                       [this](Text text) { settings.error = percentage_in(text, 0.01, 100); }},
+                       [this](Text text) {
+                         settings.error = percentage_in(text, 0.01, 100);
+                         error_given_ = true;
+                       }},
                       {"--time", "SECONDS", "Stop at the best result so far after this long",
                        [this](Text text) { settings.seconds = number_in(text, 0, 1e8); }},
                       {"--memory", "SIZE", "The budget, such as 800M or 4G; three quarters of the machine's by default",

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "cli/commands.h"
+#include "cli/messages.h"
 #include "lambent/lambent.h"
 
 namespace lambent::cli {
@@ -46,7 +47,7 @@ void add_command(CLI::App& program, const std::shared_ptr<Command>& command) {
 }
 
 int complain(int status, std::string_view message) {
-  fmt::print(stderr, "lambent: {}\n", message);
+  tell(fmt::format("lambent: {}\n", message));
   return status;
 }
 
@@ -89,6 +90,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace lambent::cli;
+  reserve_standard_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then gives an error, and no half-written draft stays behind.
   try {
     return run(argc, argv);

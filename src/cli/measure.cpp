@@ -31,28 +31,30 @@ class Measure : public Command {
   void run() override {
     if (!points_file_.empty() && !(plan_file_.empty() && values_file_.empty()))
       throw std::invalid_argument("--plan and --values are for the scene's grids; leave out the file of points");
-    if (!values_file_.empty() && values_file_.lexically_normal() == job_.table_file().lexically_normal())
+    if (!values_file_.empty() && !job_.table_file().empty() && api::is_same_output(values_file_, job_.table_file()))
       throw std::invalid_argument("--values needs a file of its own");
     job_.load();
     for (const auto& file : {job_.table_file(), plan_file_, values_file_})
       if (!file.empty()) job_.check_output(file, points_file_);
     const auto& saved = job_.saved();
     const api::Subject subject = saved ? api::Subject(*saved) : job_.scene();
+    for (const std::string& warning : api::warnings_for(job_.scene(), job_.settings.threads)) job_.warn(warning);
     if (!points_file_.empty()) {
       const auto report =
           job_.watched(settings_, [&](const auto& now) { return api::measure_points(subject, points_file_, now); });
       job_.put_table(report.csv);
-      for (const std::string& warning : report.warnings) fmt::print(stderr, "warning: {}\n", warning);
+      for (const std::string& warning : report.warnings) job_.warn(warning);
       return sum_up(report.values);
     }
     const auto report = job_.watched(settings_, [&](const auto& now) { return api::measure_grids(subject, now); });
     job_.put_table(report.summary_csv);
     job_.save(values_file_, report.points_csv);
     job_.save(plan_file_, report.plan_svg);
+    for (const std::string& warning : report.warnings) job_.warn(warning);
     sum_up(report.values);
   }
 
-  void sum_up(const std::vector<api::Illuminance>& values) const {
+  void sum_up(const std::vector<api::Illuminance>& values) {
     double worst = 0;
     std::size_t short_of_it = 0;
     for (const auto& [value, margin] : values) {
@@ -63,8 +65,8 @@ class Measure : public Command {
     }
     job_.say(fmt::format("points: {}; widest margin ±{:.2f}% (three standard errors)", values.size(), 100 * worst));
     if (short_of_it > 0)
-      fmt::print(stderr, "warning: light is too scarce to reach {:g}% at {} of the points\n", 100 * settings_.error,
-                 short_of_it);
+      job_.warn(
+          fmt::format("light is too scarce to reach {:g}% at {} of the points", 100 * settings_.error, short_of_it));
   }
 
   TableJob job_;

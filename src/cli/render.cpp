@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/job.h"
+#include "cli/signals.h"
 
 namespace lambent::cli {
 namespace {
@@ -15,6 +16,13 @@ std::vector<api::Camera> sample_of(const std::vector<api::Camera>& path) {
   std::vector<api::Camera> sample;
   for (std::size_t k = 0; k < count; ++k) sample.push_back(path[(2 * k + 1) * path.size() / (2 * count)]);
   return sample;
+}
+
+/// As measured on two cores for PNG, the slowest format. Each picture also goes through the whole mesh.
+OutputTime time_to_draw(const api::Views& views, std::size_t pictures) {
+  constexpr double seconds_per_pixel = 4e-8, share_per_picture = 0.02, most_share = 1;
+  return {std::min(share_per_picture * double(pictures), most_share),
+          seconds_per_pixel * views.width * views.height * double(pictures)};
 }
 
 class Render : public Command {
@@ -81,6 +89,7 @@ class Render : public Command {
     views.cameras = frames_ ? pictures_.metering : cameras;
     if (!frames_) views.path.clear();
     job_.set_views(views);
+    job_.output_time = time_to_draw(views, shots.size());
     write(job_.solution(frames_ ? Coverage::anywhere : Coverage::cameras), shots);
   }
 
@@ -89,8 +98,10 @@ class Render : public Command {
     std::size_t made = 0;
     {
       ProgressBar bar(job_.quiet);
+      // A stop that cut the solve short asks for the pictures of its best result.
+      const bool was_stopped = stop_asked();
       pictures_.progress = [&](const Progress& progress) {
-        const bool go_on = bar.show(progress);
+        const bool go_on = bar.show(progress) || was_stopped || made == 0;
         if (go_on) ++made;
         return go_on;
       };

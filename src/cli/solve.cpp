@@ -19,12 +19,13 @@ class Solve : public Command {
   void run() override {
     job_.load();
     job_.check_output(file_);
+    job_.output_time = {.share = 0.05};  // Twice what a mountain of a quarter of a million faces takes.
     // A solution made for other cameras may not reach where these stand.
     const auto saved = job_.replaces_cameras() ? std::nullopt : job_.saved();
     const api::Solution solution = job_.run_solve(Coverage::anywhere, [&](const SolveSettings& settings) {
       return saved ? api::improve(*saved, settings, file_) : api::solve(job_.scene(), settings, file_);
     });
-    if (saved && solution == *saved)
+    if (saved && solution == *saved && !job_.quiet)
       job_.say(api::meets(*saved, job_.settings) ? "note: The saved solution already meets that error, and is kept."
                                                  : "note: The new solve ended no better, so the saved one is kept.");
     solution.save(file_, job_.settings.threads);

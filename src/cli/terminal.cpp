@@ -5,20 +5,22 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
+
+#include "cli/messages.h"
+#include "cli/signals.h"
 
 namespace lambent::cli {
 namespace {
 
-std::atomic<bool> stop_asked = false;  // A signal handler can reach nothing but a global.
-
 constexpr const char* erase_line = "\r\033[K";
 
 std::string duration_text(double seconds) {
-  if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 90 * 60 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+  const auto whole = long(seconds);
+  return whole < 60 ? fmt::format("{} s", whole) : fmt::format("{} min {:02} s", whole / 60, whole % 60);
 }
+
+int decimals_for(double error) { return error < 0.0095 ? 2 : 1; }
 
 std::string_view cut_short_by(Ending ending) {
   switch (ending) {
@@ -37,36 +39,42 @@ std::string_view cut_short_by(Ending ending) {
 
 }  // namespace
 
-ProgressBar::ProgressBar(bool quiet) : visible_(!quiet && isatty(STDERR_FILENO) != 0) {
-  stop_asked = false;
-  struct sigaction handler {};
-  handler.sa_handler = [](int) { stop_asked = true; };
-  handler.sa_flags = SA_RESETHAND | SA_RESTART;
-  sigaction(SIGINT, &handler, &earlier_handler_);
+ProgressBar::ProgressBar(bool quiet, std::optional<double> error_asked)
+    : on_terminal(isatty(STDERR_FILENO) != 0), quiet_(quiet), error_asked_(error_asked) {
+  catch_stop_signals();
 }
 
 ProgressBar::~ProgressBar() {
-  sigaction(SIGINT, &earlier_handler_, nullptr);
-  if (drawn_ != start_) std::fputs(erase_line, stderr);
+  if (on_terminal && shown_seconds_ > 0) tell(erase_line);
 }
 
 bool ProgressBar::show(const Progress& progress) {
-  constexpr double redraw_seconds = 0.1;
-  constexpr double least_to_extrapolate = 0.03;
-  constexpr int bar_length = 24;
-  if (visible_ && seconds_since(drawn_) >= redraw_seconds) {
-    drawn_ = Clock::now();
-    const double done = std::clamp(progress.fraction, 0.0, 1.0);
-    std::string line = fmt::format("[{:<{}}] {:3.0f}%  {}", std::string(std::lround(done * bar_length), '#'),
-                                   bar_length, 100 * done, stop_asked ? "stopping" : progress.stage);
-    if (done >= least_to_extrapolate && !stop_asked)
-      line += fmt::format(", {} left", duration_text(seconds_since(start_) * (1 - done) / done));
-    if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-      line = line.substr(0, size.ws_col - 1);
-    fmt::print(stderr, "{}{}", erase_line, line);
-  }
-  return !stop_asked;
+  if (const std::string text = text_at(seconds_since(start_), progress); !text.empty()) tell(text);
+  return !stop_asked();
 }
+
+std::string ProgressBar::text_at(double seconds, const Progress& progress) {
+  constexpr double redraw_seconds = 0.1;
+  // Lines in a log come ever more seldom, so that a night's run leaves a few pages.
+  constexpr double least_line_seconds = 5, line_share = 0.1, most_line_seconds = 300;
+  constexpr int bar_length = 20;
+  const double pause =
+      on_terminal ? redraw_seconds : std::clamp(line_share * seconds, least_line_seconds, most_line_seconds);
+  if (quiet_ || seconds < shown_seconds_ + pause) return "";
+  shown_seconds_ = seconds;
+  const double done = std::clamp(progress.fraction, 0.0, 1.0);
+  std::string line = fmt::format("{:3.0f}%  {}", 100 * done, duration_text(seconds));
+  if (progress.error) line += fmt::format(", error {:.{}f}%", 100 * *progress.error, decimals_for(*progress.error));
+  if (error_asked_) line += fmt::format(", aiming for {:g}%", 100 * *error_asked_);
+  line += fmt::format(": {}", stop_asked() ? "stopping" : progress.stage);
+  if (!on_terminal) return line + '\n';
+  line = fmt::format("[{:<{}}] {}", std::string(std::lround(done * bar_length), '#'), bar_length, line);
+  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    line = line.substr(0, size.ws_col - 1);
+  return erase_line + line;
+}
+
+std::string_view start_of_line() { return isatty(STDERR_FILENO) != 0 ? erase_line : ""; }
 
 std::string summary_of(const SolveStats& stats) {
   std::string text = fmt::format("{} polygons, {} patches, {} elements after {} pass{}; {:.1f} million rays",
@@ -79,9 +87,20 @@ std::string summary_of(const SolveStats& stats) {
                         fmt::group_digits(stats.covered_polygons));
   const std::string_view cause = cut_short_by(stats.ending);
   if (stats.error == 0 && !cause.empty()) return text + fmt::format("\nerror not yet measured{}", cause);
-  const int decimals = stats.error < 0.0095 ? 2 : 1;
+  const int decimals = decimals_for(stats.error);
   return text + fmt::format("\nerror {:.{}f}% ± {:.{}f}%{}", 100 * stats.error, decimals, 100 * stats.error_margin,
                             decimals, cause);
+}
+
+bool was_cut_short(const SolveStats& stats) { return !cut_short_by(stats.ending).empty(); }
+
+std::string shortfall_of(const SolveStats& stats, double error_asked) {
+  const std::string_view cause = cut_short_by(stats.ending);
+  if (stats.error == 0 && !cause.empty())
+    return fmt::format("the error may be above the {:g}% asked for: it was not yet measured{}", 100 * error_asked,
+                       cause);
+  if (stats.error <= error_asked) return "";
+  return fmt::format("the error is above the {:g}% asked for: {:.2f}%{}", 100 * error_asked, 100 * stats.error, cause);
 }
 
 }  // namespace lambent::cli

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <csignal>
 #include <string>
 
 #include "lambent/lambent.h"
@@ -14,23 +13,37 @@ inline double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// While it lives, Ctrl-C asks the work to stop and a second one ends the program. It draws only on a terminal.
+/// Shows work under way: as a bar on a terminal, and elsewhere as a line now and then. It also starts to catch the
+/// signals that ask for a stop.
 class ProgressBar {
  public:
-  explicit ProgressBar(bool quiet);
+  /// `error_asked` is that of a solve.
+  explicit ProgressBar(bool quiet, std::optional<double> error_asked = {});
   ~ProgressBar();
 
   /// Returns whether to go on.
   bool show(const Progress& progress);
+  /// What to write for the progress this long after the start: nothing, if it is too soon after the last.
+  std::string text_at(double seconds, const Progress& progress);
+
+  bool on_terminal;
 
  private:
-  const bool visible_;
+  const bool quiet_;
+  const std::optional<double> error_asked_;
   const Clock::time_point start_ = Clock::now();
-  Clock::time_point drawn_ = start_;
-  struct sigaction earlier_handler_ {};
+  double shown_seconds_ = 0;
 };
+
+/// What to write before a message, so that it does not run on from a progress bar.
+std::string_view start_of_line();
 
 /// A solve's size, its error and whatever cut it short, in a few lines.
 std::string summary_of(const SolveStats& stats);
+
+/// Whether anything ended the solve before it had done what it was asked.
+bool was_cut_short(const SolveStats& stats);
+/// Says by how much the solve misses the error asked for, and why. Empty if it does not.
+std::string shortfall_of(const SolveStats& stats, double error_asked);
 
 }  // namespace lambent::cli

@@ -1,6 +1,7 @@
 #include "image/codec.h"
 #include "shell.h"
 #include "support/furnace.h"
+#include "support/two_rooms.h"
 
 namespace lambent {
 namespace {
@@ -140,17 +141,77 @@ TEST_F(Cli, NoOutputReplacesAFileThatAModelNames) {
   succeed("lambent passes chair.obj --size 8x8 --passes 0 -o report");
 }
 
-TEST_F(Cli, TheTimeLimitAndCtrlCStillWriteAPicture) {
+TEST_F(Cli, NoSpellingOfAnOutputReplacesAnInputOrAnotherOutput) {
+  const std::string model = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  folder.write("m.obj", model);
+  succeed("ln -s . here; lambent solve room.json --passes 0 -o r.lambent; ln -s r.lambent r.png");
+  const std::vector<std::string> before = folder.contents();
+  for (const char* arguments : {"mesh m.obj -o absent/../m.obj", "export m.obj -o a/b/../../here/m.obj",
+                                "render room.json -o a.png --stats absent/../room.json", "render r.lambent -o r.png"})
+    refuse(arguments, 1, "part of the input");
+  refuse("render room.json -o a.png --stats $PWD/here/a.png", 2, "--stats");
+  refuse("measure room.json -o t.csv --values here/t.csv", 2, "--values");
+  EXPECT_EQ(text_of(folder / "m.obj"), model);
+  EXPECT_EQ(folder.contents(), before);
+}
+
+TEST_F(Cli, AReportReplacesOnlyAnEarlierReportAndAllOfIt) {
+  const std::string passes = "passes room.json --reference-samples 1 -o site --passes ";
+  for (const std::string name : {"index.html", "passes.json", "contact-sheet.png", "pass-0.png"}) {
+    succeed("mkdir site; echo mine >site/" + name);
+    refuse(passes + "0", 1, name + ": the report would replace");
+    EXPECT_EQ(succeed("cat site/*; rm -r site").output, "mine\n");
+  }
+  succeed("lambent " + passes + "2 --compare split=gradient; touch site/pass-7.png; rm site/pass-2-error.png");
+  EXPECT_EQ(succeed("lambent " + passes + "0; LC_ALL=C ls site | xargs").output,
+            "contact-sheet.png index.html pass-0-error.png pass-0-mesh.png pass-0.png pass-7.png passes.json "
+            "polygons-error.png polygons-mesh.png polygons.png\n");
+}
+
+TEST_F(Cli, ASolutionIsSolvedAgainForCamerasThatSeeWhatItLeftUnlit) {
+  folder.write("two.json", two_rooms());
+  folder.write("next.json", R"({"objects": [], "image": {"width": 32, "height": 24},
+                                "cameras": [{"position": [3, 0, 0], "look_at": [4, 0, 0]}]})");
+  succeed("lambent solve two.json --error 10 -o two.lambent");
+  EXPECT_THAT(succeed("lambent render two.lambent --cameras next.json -o next.exr").errors, HasSubstr("solved again"));
+  EXPECT_NEAR(image("next.exr").floats.at(100), 6, 0.12);
+  EXPECT_THAT(succeed("lambent render two.lambent --cameras room.json -o same.exr").errors,
+              testing::Not(HasSubstr("solved again")));
+}
+
+TEST_F(Cli, EvenAQuietRunWarnsOfACameraInTheDarkAndOfAMissedError) {
+  folder.write("dark.json", R"({"objects": [{"name": "rock", "type": "box", "min": [-1, -1, -1], "max": [1, 1, 1]}],
+                                "cameras": [{"name": "eye", "position": [0, 0, 0], "look_at": [1, 0, 0]}]})");
+  EXPECT_THAT(succeed("lambent render dark.json -q --size 8x8 -o a.png").errors,
+              testing::StartsWith(R"(warning: camera "eye" at (0, 0, 0) is inside "rock")"));
+  const std::string cornell = "lambent render '" LAMBENT_SOURCE_DIR "/scenes/cornell.json' -q --size 64x64 -o a.png ";
+  EXPECT_THAT(succeed(cornell + "--error 1 --time 0").errors, ContainsRegex("^warning: .* above the 1% asked for"));
+  EXPECT_THAT(succeed(cornell + "--error 1 --passes 0").errors, HasSubstr("above the 1% asked for"));
+  EXPECT_EQ(succeed(cornell + "--passes 0").errors, "");
+}
+
+TEST_F(Cli, AStandardErrorThatCannotBeWrittenLosesNothing) {
+  succeed(R"(lambent solve room.json -o plain.lambent
+      lambent solve room.json -o full.lambent 2>/dev/full
+      lambent solve room.json -o closed.lambent 2>&-
+      mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; lambent solve room.json -o unread.lambent 2>&4
+      for name in full closed unread; do cmp plain.lambent $name.lambent; done)");
+  EXPECT_EQ(run_in(folder, "lambent info absent.json 2>/dev/full").status, 1);
+}
+
+TEST_F(Cli, TheTimeLimitAndSignalsStillWriteAPicture) {
   const std::string endless = "lambent render '" LAMBENT_SOURCE_DIR "/scenes/cornell.json' --size 64x64 --error 0.01 ";
   EXPECT_THAT(succeed(endless + "--time 0 -o timed.png").errors, HasSubstr("time ran out"));
-  // The signal is sent once the program has a handler for it.
-  const Outcome stopped = succeed("set -m; " + endless + R"(-o stopped.png &
-      until [[ $(</proc/$!/comm) == lambent ]] && ((0x$(sed -n 's/^SigCgt:\t//p' /proc/$!/status) & 2)); do
-        kill -0 $!; sleep 0.02
-      done
-      kill -INT $!; wait $!)");
-  EXPECT_THAT(stopped.errors, HasSubstr("was stopped"));
-  for (const char* name : {"timed.png", "stopped.png"}) EXPECT_GT(image(name).bytes.at(4 * (64 * 24 + 32)), 40);
+  // The signal is sent once the program has a handler for it. `timeout` sends its own twice.
+  for (const auto& [name, signals] : {std::pair("int.png", "-INT $!"), std::pair("term.png", "-TERM $! -$!")}) {
+    const Outcome stopped = succeed("set -m; " + endless + "-o " + name + R"( &
+        until [[ $(</proc/$!/comm) == lambent ]] && ((0x$(sed -n 's/^SigCgt:\t//p' /proc/$!/status) & 2)); do
+          kill -0 $!; sleep 0.02
+        done
+        kill )" + signals + "; wait $!");
+    EXPECT_THAT(stopped.errors, HasSubstr("was stopped"));
+  }
+  for (const char* name : {"timed.png", "int.png", "term.png"}) EXPECT_GT(image(name).bytes.at(4 * (64 * 24 + 32)), 40);
 }
 
 }  // namespace
