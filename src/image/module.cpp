@@ -4,6 +4,7 @@
 #include <OpenImageIO/imagebuf.h>
 #include <OpenImageIO/imagebufalgo.h>
 #include <OpenImageIO/imageio.h>
+#include <webp/decode.h>
 
 #include "core/error.h"
 #include "image/halves.h"
@@ -20,9 +21,19 @@ struct Signature {
 
 /// Only formats that hold their own pixels. Left to guess, OpenImageIO would try video readers, which follow links.
 constexpr Signature signatures[] = {
-    {"\x89PNG", "png"}, {"\xff\xd8\xff", "jpeg"}, {"v/1\x01", "openexr"}, {"#?", "hdr"},
-    {"BM", "bmp"},      {"II*", "tiff"},          {"MM", "tiff"},         {"GIF8", "gif"},
-    {"RIFF", "webp"},   {"DDS ", "dds"},          {"", "targa"}};
+    {"\x89PNG", "png"}, {"\xff\xd8\xff", "jpeg"}, {"v/1\x01", "openexr"}, {"#?", "hdr"},   {"BM", "bmp"},
+    {"II*", "tiff"},    {"MM", "tiff"},           {"GIF8", "gif"},        {"DDS ", "dds"}, {"", "targa"}};
+
+template <class Channel>
+void divide_by_alpha(std::vector<Channel>& rgba, Channel opaque) {
+  for (std::size_t k = 0; k < rgba.size(); k += 4) {
+    if (!(rgba[k + 3] > 0 && rgba[k + 3] < opaque)) continue;
+    for (Channel& value : std::span(&rgba[k], 3)) {
+      const float whole = float(value) * float(opaque) / float(rgba[k + 3]);
+      value = Channel(std::is_integral_v<Channel> ? std::min(whole + 0.5F, float(opaque)) : whole);
+    }
+  }
+}
 
 template <class Channel>
 std::vector<Channel> read_rgba(OIIO::ImageInput& input, Channel opaque, const std::string& name) {
@@ -31,15 +42,37 @@ std::vector<Channel> read_rgba(OIIO::ImageInput& input, Channel opaque, const st
   std::vector<Channel> rgba(spec.image_pixels() * 4, opaque);
   if (!input.read_image(0, 0, 0, channels, OIIO::TypeDescFromC<Channel>::value(), rgba.data(), 4 * sizeof(Channel)))
     throw Error(name + ": the image is damaged (" + input.geterror() + "); save it again");
-  if (channels >= 3) return rgba;
-  for (Channel* pixel = rgba.data(); pixel != rgba.data() + rgba.size(); pixel += 4) {
+  for (Channel* pixel = rgba.data(); channels < 3 && pixel != rgba.data() + rgba.size(); pixel += 4) {
     pixel[3] = pixel[1];
     pixel[1] = pixel[2] = pixel[0];
   }
+  // Of these formats, only EXR and some TIFFs store colour that is multiplied by alpha.
+  const std::string_view format = input.format_name();
+  if ((format == "openexr" || format == "tiff") && spec.alpha_channel == channels - 1 &&
+      spec.get_int_attribute("oiio:UnassociatedAlpha") == 0)
+    divide_by_alpha(rgba, opaque);
   return rgba;
 }
 
+[[noreturn]] void refuse_format(const std::string& name) {
+  throw Error(name + ": not an image that can be read; use PNG, JPEG, TIFF, TGA, BMP, WebP, EXR or HDR");
+}
+
+/// OpenImageIO 2.4 multiplies WebP's colour by its alpha, whatever it is asked, and that cannot be undone at alpha 0.
+DecodedImage decode_webp(std::string_view file_bytes, const std::string& name) {
+  const auto* data = reinterpret_cast<const std::uint8_t*>(file_bytes.data());
+  WebPBitstreamFeatures features;
+  if (WebPGetFeatures(data, file_bytes.size(), &features) != VP8_STATUS_OK) refuse_format(name);
+  if (features.has_animation != 0) throw Error(name + ": the image is an animation; save one frame of it");
+  DecodedImage image{features.width, features.height};  // A still WebP is at most 16384 pixels a side.
+  image.bytes.resize(4 * std::size_t(image.width) * image.height);
+  if (WebPDecodeRGBAInto(data, file_bytes.size(), image.bytes.data(), image.bytes.size(), 4 * image.width) == nullptr)
+    throw Error(name + ": the image is damaged; save it again");
+  return image;
+}
+
 DecodedImage decode(std::string_view file_bytes, const std::string& name) {
+  if (file_bytes.starts_with("RIFF")) return decode_webp(file_bytes, name);
   const char* format = std::ranges::find_if(signatures, [&](const Signature& signature) {
                          return file_bytes.starts_with(signature.start);
                        })->format;
@@ -54,7 +87,7 @@ DecodedImage decode(std::string_view file_bytes, const std::string& name) {
   if (!input || !input->set_ioproxy(&reader) || !input->open(std::string("image.") + format, spec, config) ||
       spec.width < 1 || spec.height < 1 || spec.depth != 1 || spec.nchannels < 1) {
     input ? input->geterror() : OIIO::geterror();  // OpenImageIO prints errors that nobody has collected.
-    throw Error(name + ": not an image that can be read; use PNG, JPEG, TIFF, TGA, BMP, WebP, EXR or HDR");
+    refuse_format(name);
   }
   if (spec.image_pixels() > most_pixels)
     throw Error(name + ": the image has more than 16384 x 16384 pixels; scale it down");

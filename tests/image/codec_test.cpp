@@ -57,6 +57,27 @@ TEST(Codec, GreyWithAlphaIsSpreadAndNotPremultiplied) {
   EXPECT_THAT(decode_image(targa, "a").bytes, ElementsAre(200, 200, 200, 64));
 }
 
+TEST(Codec, WebpIsNotPremultiplied) {
+  const std::string webp(
+      "\x52\x49\x46\x46\x1e\x00\x00\x00\x57\x45\x42\x50\x56\x50\x38\x4c\x11\x00\x00\x00"
+      "\x2f\x00\x00\x00\x10\x07\x50\xb2\x22\x57\xa6\x40\x81\x88\xe8\x7f\x00\x00",
+      38);
+  EXPECT_THAT(decode_image(webp, "a").bytes, ElementsAre(200, 100, 50, 64));
+  EXPECT_THAT([&] { decode_image(webp.substr(0, 20), "a.webp"); }, ThrowsMessage<Error>(HasSubstr("a.webp")));
+}
+
+TEST(Codec, TiffIsNotPremultipliedWhicheverWayItIsStored) {
+  const auto tiff = [](const std::string& pixel, int kind_of_alpha) {
+    std::string file = std::string("II*\0\x0c\0\0\0", 8) + pixel + std::string("\x09\0", 2);
+    const std::vector<std::pair<int, int>> tags{
+        {256, 1}, {257, 1}, {258, 8}, {262, 2}, {273, 8}, {277, 4}, {278, 1}, {279, 4}, {338, kind_of_alpha}};
+    for (const auto& [tag, value] : tags) file += {char(tag), char(tag >> 8), 3, 0, 1, 0, 0, 0, char(value), 0, 0, 0};
+    return file + std::string(4, 0);
+  };
+  EXPECT_THAT(decode_image(tiff("\x28\x14\x0a\x33", 1), "a").bytes, ElementsAre(200, 100, 50, 51));
+  EXPECT_THAT(decode_image(tiff("\xc8\x64\x32\x33", 2), "a").bytes, ElementsAre(200, 100, 50, 51));
+}
+
 TEST(Codec, RefusesWhatIsNoImageByName) {
   const std::string png = encode_png(ramp());
   for (const std::string& bytes :
