@@ -53,19 +53,25 @@ double rounding_of(std::string_view number) {
   return 0.5 * std::pow(0.1, point == std::string_view::npos ? 0 : number.size() - point - 1);
 }
 
+/// Removes a line from `rest`, and returns its words. A comment has none.
+Cells take_words(std::string_view& rest) {
+  std::string_view line = take_line(rest);
+  line = line.substr(0, line.find('#'));
+  Cells words;
+  for (std::string_view word = take_word(line); !word.empty() && words.size() <= most_columns; word = take_word(line))
+    words.emplace_back(word);
+  return words;
+}
+
 class PointReader {
  public:
   explicit PointReader(const Text& text) : text_(text), rest_(text.view()) {}
 
   PointTable read() && {
-    find_header();
-    const Cells as_written = table_.header;
-    name_columns();
-    while (!rest_.empty()) {
-      row_start_ = rest_.data();
-      std::optional<Cells> cells = take_row(rest_, separator_);
-      if (!cells) fail("a quotation mark is never closed. Close it, or double it if it is part of the text.");
-      if (!cells->empty() && *cells != as_written && !is_comment(*cells)) add_row(*std::move(cells));
+    if (find_header()) {
+      read_table();
+    } else {
+      read_bare_numbers();
     }
     if (doubtful_comma_ != nullptr && !sure_comma_)
       text_.fail(doubtful_comma_, "the comma in a number may mark decimals or thousands. Write it as 1.234 or 1234.");
@@ -76,11 +82,63 @@ class PointReader {
  private:
   [[noreturn]] void fail(std::string_view message) const { text_.fail(row_start_, message); }
 
+  void read_table() {
+    const Cells as_written = table_.header;
+    name_columns();
+    mend_encoding(table_.header);
+    while (!rest_.empty()) {
+      row_start_ = rest_.data();
+      std::optional<Cells> cells = take_row(rest_, separator_);
+      if (!cells) fail("a quotation mark is never closed. Close it, or double it if it is part of the text.");
+      if (!cells->empty() && *cells != as_written && !is_comment(*cells)) add_row(*std::move(cells));
+    }
+  }
+
+  void read_bare_numbers() {
+    table_.header.assign(column_names.begin(), column_names.end());
+    name_columns();
+    separator_ = ' ';
+    for (rest_ = text_.view(); !rest_.empty();) {
+      row_start_ = rest_.data();
+      Cells words = take_words(rest_);
+      if (words.empty() || is_plain_header(words)) continue;
+      if (words.size() != column_names.size())
+        fail(fmt::format("this line has {}. Give six: x, y and z, and the way that the point faces.",
+                         counted(words.size(), "value")));
+      add_row(std::move(words));
+    }
+  }
+
+  /// The cells are printed again, and output is always UTF-8.
+  void mend_encoding(Cells& cells) {
+    for (std::string& cell : cells) {
+      std::string valid = valid_utf8(cell);
+      if (valid == cell) continue;
+      if (!std::exchange(warned_of_encoding_, true))
+        table_.warnings.push_back(fmt::format("{}: {} is not UTF-8, so some letters are lost. Save the file as UTF-8.",
+                                              text_.where(row_start_), in_quotes(cell)));
+      cell = std::move(valid);
+    }
+  }
+
   bool is_comment(const Cells& cells) const {
     return cells[0].starts_with('#') && cells.size() <= std::ranges::max(columns_);
   }
 
-  void find_header() {
+  /// Radiance's form: x, y, z, nx, ny and nz on each line, between blanks.
+  bool is_bare_numbers() const {
+    Cells words;
+    for (std::string_view rest = text_.view(); words.empty() && !rest.empty();) words = take_words(rest);
+    const auto is_number = [](const std::string& word) {
+      return parse_number<double>(plainly_written(word)).has_value();
+    };
+    return words.size() == column_names.size() && (std::ranges::all_of(words, is_number) || is_plain_header(words));
+  }
+
+  static bool is_plain_header(const Cells& words) { return std::ranges::equal(words, column_names, {}, lower_case); }
+
+  /// False if the file is bare numbers, and needs none.
+  bool find_header() {
     std::vector<std::string_view> fewest_missing = missing_from({});
     row_start_ = rest_.data();
     for (int line = 0; line < most_title_lines && !rest_.empty(); ++line) {
@@ -91,9 +149,10 @@ class PointReader {
         const auto missing = missing_from(table_.header);
         if (missing.size() < fewest_missing.size())
           std::tie(fewest_missing, row_start_) = std::pair(missing, candidate.data());
-        if (missing.empty()) return;
+        if (missing.empty()) return true;
       }
     }
+    if (is_bare_numbers()) return false;
     fail(
         fmt::format("the header lacks {}. Name the columns x,y,z for a point and nx,ny,nz for the way that it faces "
                     "(0,1,0 is up).",
@@ -184,6 +243,7 @@ class PointReader {
                       cells.size(), table_.header.size()));
     cells.resize(std::max(cells.size(), std::ranges::max(columns_) + 1));
     if (is_summary(cells)) return;
+    mend_encoding(cells);
     PointNumbers v{};
     for (std::size_t k = 0; k < v.size(); ++k) v[k] = number_in(cells[columns_[k]], column_names[k]);
     const Vec3d normal(v[3], v[4], v[5]);
@@ -203,6 +263,7 @@ class PointReader {
   const char* doubtful_comma_ = nullptr;  // The first row with a comma in a number.
   Tally whole_, section_;                 // A section is the points that a subtotal follows.
   bool section_ended_ = false;
+  bool warned_of_encoding_ = false;
   PointTable table_;
 };
 

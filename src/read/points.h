@@ -19,11 +19,11 @@ struct PointTable {
   std::vector<std::string> header;  // The six are spelt as above, unless they name a unit.
   std::vector<Row> rows;
   std::optional<double> metres;       // The positions' unit, if a heading such as "x (mm)" names one.
-  std::vector<std::string> warnings;  // What was made of the rows that are labelled as a total or an average.
+  std::vector<std::string> warnings;  // Of rows that are labelled as a total or an average, and of lost letters.
 };
 
 /// Takes commas, semicolons, tabs or bars between cells, and decimal points or commas. Skips empty rows, totals,
-/// averages and whatever stands above the header. Throws `Error`.
+/// averages and whatever stands above the header. With no header, takes Radiance's six numbers a line. Throws `Error`.
 PointTable parse_points(const Text& text);
 
 }  // namespace lambent

@@ -28,19 +28,19 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// Replaces bytes that are not UTF-8 with U+FFFD.
-std::string valid_utf8(const std::string& text) {
+}  // namespace
+
+std::string valid_utf8(std::string_view text) {
   using nlohmann::json;
+  if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; })) return std::string(text);
   return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
 }
-
-}  // namespace
 
 std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(
       result, [](char c) { return is_space(c) || c == '\x7f'; }, ' ');
-  return std::ranges::all_of(result, [](char c) { return (c & 0x80) == 0; }) ? result : valid_utf8(result);
+  return valid_utf8(result);
 }
 
 std::string in_quotes(std::string_view text) {

@@ -7,6 +7,8 @@
 /// The pieces that messages about input are made of.
 namespace lambent {
 
+/// Replaces bytes that are not UTF-8 with U+FFFD.
+std::string valid_utf8(std::string_view text);
 /// Valid UTF-8 with no control characters, so that a name from a file is safe in a terminal and in JSON.
 std::string printable(std::string_view text);
 /// Printable, shortened and in quotation marks.

@@ -26,6 +26,25 @@ TEST(Points, FilesAsSpreadsheetsSaveThemReadLikeACleanOne) {
   }
 }
 
+TEST(Points, RadiancesSixNumbersNeedNoHeader) {
+  for (const char* text :
+       {"1.5 -2 0.25 0 2 0\n", "# desk, \"north\n\n  1.5\t-2   .25 0 2 0 \r\n", "x y z nx ny nz\n1.5 -2 0.25 0 2 0"}) {
+    const PointTable table = parse(text);
+    EXPECT_THAT(table.header, ElementsAre("x", "y", "z", "nx", "ny", "nz"));
+    ASSERT_EQ(table.rows.size(), 1);
+    EXPECT_EQ(table.rows[0].position, Vec3d(1.5, -2, 0.25));
+    EXPECT_EQ(table.rows[0].normal, Vec3d(0, 1, 0));
+  }
+  EXPECT_THAT([] { parse("0 0 0 0 1 0\n0 0 0 0 1\n"); }, throws_saying("points.csv:2: this line has 5 values"));
+}
+
+TEST(Points, CellsThatAreNotUtf8AreMendedWithOneWarning) {
+  const PointTable table = parse("x,y,z,nx,ny,nz,Fl\344che\n0,0,0,0,1,0,B\374ro\n");
+  EXPECT_EQ(table.header.back(), "Fl\uFFFDche");
+  EXPECT_EQ(table.rows.at(0).cells.back(), "B\uFFFDro");
+  EXPECT_THAT(table.warnings, ElementsAre(testing::HasSubstr("points.csv:1: \"Fl\uFFFDche\" is not UTF-8")));
+}
+
 TEST(Points, OtherColumnsAreKept) {
   const PointTable table = parse("Note;X (mm);y;z;nx;ny;nz\n\"a;\"\"b\"\"\nc\";1,5;2;3;0;1;0\n");
   EXPECT_THAT(table.header, ElementsAre("Note", "X (mm)", "y", "z", "nx", "ny", "nz"));
