@@ -4,6 +4,7 @@
 
 #include "read/wording.h"
 #include "scene/edges.h"
+#include "scene/layers.h"
 #include "scene/surface.h"
 
 namespace lambent {
@@ -59,7 +60,11 @@ std::string describe(const Scene& scene) {
   const auto row = [&](std::string_view title, const std::string& value) {
     text += fmt::format("{:<10} {}\n", title, value);
   };
-  const Surface surface = triangulate(scene);
+  Surface surface = triangulate(scene);
+  std::erase_if(surface.triangles,
+                [&](const Triangle& triangle) { return is_added_back(scene, triangle.polygons[front]); });
+  std::size_t faces = 0;
+  for (Index polygon = 0; polygon < scene.polygons.size(); ++polygon) faces += is_added_back(scene, polygon) ? 0 : 1;
   double area = 0;
   for (Index t = 0; t < surface.triangles.size(); ++t) area += surface.area(t);
   const Box bounds = box_around(scene.positions);
@@ -68,8 +73,8 @@ std::string describe(const Scene& scene) {
   for (const Texture& texture : scene.textures) texels += std::size_t(texture.width) * texture.height;
 
   row("Objects", names_of(scene.objects));
-  row("Polygons", fmt::format("{} ({} triangles, {} vertices, {:.4g} m²)", scene.polygons.size(),
-                              surface.triangles.size(), scene.positions.size(), area));
+  row("Polygons", fmt::format("{} ({} triangles, {} vertices, {:.4g} m²)", faces, surface.triangles.size(),
+                              scene.positions.size(), area));
   if (!bounds.empty()) {
     const Vec3 size = bounds.size();
     const double step = std::pow(10, std::floor(std::log10(max_component(size))) - 3);

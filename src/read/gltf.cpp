@@ -15,9 +15,9 @@ namespace {
 void check_version_and_extensions(const Node& root) {
   if (!root["asset"]["version"].text().starts_with("2."))
     root["asset"]["version"].fail("only glTF 2 can be read. Export the model as glTF 2.0.");
-  const Names known{
-      "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_mesh_quantization", "KHR_texture_transform",
-      "KHR_node_visibility",        "EXT_mesh_gpu_instancing", "EXT_texture_webp"};
+  const Names known{"KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization",
+                    "KHR_texture_transform",      "KHR_node_visibility", "EXT_mesh_gpu_instancing",
+                    "EXT_meshopt_compression",    "EXT_texture_webp"};
   for (const Node& extension : root["extensionsRequired"].items())
     if (std::ranges::count(known, extension.text()) == 0 && !extension.text().starts_with("KHR_materials_"))
       extension.fail(
@@ -39,6 +39,36 @@ Transform local_transform(const Node& node) {
   return matrix;
 }
 
+/// For each node, its parent or `no_index`.
+std::vector<Index> parents_of(const Node& nodes) {
+  std::vector<Index> parents(nodes.size(), no_index);
+  for (Index node = 0; node < parents.size(); ++node)
+    for (const Node& child : nodes.item(node)["children"].items()) parents[child.integer(0, parents.size() - 1)] = node;
+  return parents;
+}
+
+/// For each joint, the transform from the space of a skinned mesh to the world's.
+std::vector<Transform> read_skin(GltfFile& gltf, const Node& skin, std::span<const Index> parents) {
+  std::vector<Transform> joints;
+  for (const Node& joint : skin["joints"].sized(1).items()) {
+    Transform& world = joints.emplace_back(1);
+    int depth = 0;
+    for (auto node = Index(joint.integer(0, parents.size() - 1)); node != no_index; node = parents[node]) {
+      if (++depth > limits::instancing_depth) joint.fail(over_limit(limits::instancing_depth, "levels of nodes"));
+      world = local_transform(gltf.root()["nodes"].item(node)) * world;
+    }
+  }
+  if (const Node index = skin["inverseBindMatrices"]) {
+    const Accessor binds = gltf.accessor(index, 16);
+    if (binds.size() < joints.size())
+      index.fail(
+          fmt::format("this has {} matrices for {} joints. Export the file again.", binds.size(), joints.size()));
+    for (std::size_t k = 0; k < joints.size(); ++k)
+      joints[k] *= Transform(binds.column(k, 0), binds.column(k, 1), binds.column(k, 2), binds.column(k, 3));
+  }
+  return joints;
+}
+
 /// The nodes of the default scene, or every node without a parent if the file has no scenes.
 std::vector<std::size_t> root_nodes(const GltfFile& gltf) {
   const Node root = gltf.root();
@@ -50,11 +80,9 @@ std::vector<std::size_t> root_nodes(const GltfFile& gltf) {
     for (const Node& index : scene["nodes"].items()) roots.push_back(index.integer(0, count - 1));
     return roots;
   }
-  std::vector<bool> is_child(count);
-  for (const Node& node : root["nodes"].items())
-    for (const Node& child : node["children"].items()) is_child[child.integer(0, count - 1)] = true;
+  const std::vector<Index> parents = parents_of(root["nodes"]);
   for (std::size_t node = 0; node < count; ++node)
-    if (!is_child[node]) roots.push_back(node);
+    if (parents[node] == no_index) roots.push_back(node);
   return roots;
 }
 
@@ -89,9 +117,24 @@ class NodeReader {
  private:
   void note(std::string_view text) { library_.note(fmt::format("{}: {}", gltf_.root().file().string(), text)); }
 
-  const Model& mesh(const Node& index) {
+  Pose pose_of(const Node& node) {
+    const Node source = gltf_.look_up("meshes", node["mesh"]);
+    Pose pose;
+    for (const Node& weight : (node["weights"] ? node : source)["weights"].items())
+      pose.morph_weights.push_back(weight.number());
+    const auto has_joints = [](const Node& primitive) { return bool(primitive["attributes"]["JOINTS_0"]); };
+    if (!node["skin"] || std::ranges::none_of(source["primitives"].items(), has_joints)) return pose;
+    if (parents_.empty()) parents_ = parents_of(gltf_.root()["nodes"]);
+    std::vector<Transform>& joints = skins_[node["skin"].integer(0, no_index)];
+    if (joints.empty()) joints = read_skin(gltf_, gltf_.look_up("skins", node["skin"]), parents_);
+    pose.joints = joints;
+    return pose;
+  }
+
+  const Model& mesh(const Node& index, const Pose& pose) {
     const Node source = gltf_.look_up("meshes", index);
-    const auto [known, is_new] = meshes_.try_emplace(index.integer(0, no_index));
+    const auto [known, is_new] =
+        meshes_.try_emplace({index.integer(0, no_index), pose.joints.data(), pose.morph_weights});
     if (!is_new) return known->second;
     for (const Node& primitive : source["primitives"].items()) {
       const bool coloured(primitive["attributes"]["COLOR_0"]);
@@ -99,14 +142,13 @@ class NodeReader {
       if (!materials_.contains(key))
         materials_[key] = read_gltf_material(gltf_, primitive["material"], coloured, library_);
       const GltfMaterial& material = materials_[key];
-      Shape shape = read_gltf_primitive(gltf_, primitive, material.uv_set,
+      Shape shape = read_gltf_primitive(gltf_, primitive, material.uv_set, pose,
                                         limits::triangles - std::min(limits::triangles, triangles_read_));
       triangles_read_ += shape.triangle_count();
       if (!std::ranges::all_of(shape.positions, is_finite))
         primitive["attributes"]["POSITION"].fail(
             "a vertex is not a finite point. Remove it, and export the file again.");
       for (Rgb& colour : shape.colours) colour = clamp(colour, 0.F, 1.F);
-      if (primitive["targets"]) note("skins and morph targets are shown at rest.");
       if (shape.face_count() == 0) {
         note("points and lines are left out, since they have no area.");
       } else {
@@ -117,8 +159,9 @@ class NodeReader {
   }
 
   void add_mesh(const Node& node, const Transform& transform, const std::string& name) {
-    const Model& source = mesh(node["mesh"]);
-    if (node["skin"]) note("skins and morph targets are shown at rest.");
+    const Pose pose = pose_of(node);
+    const Model& source = mesh(node["mesh"], pose);
+    const Transform placing = pose.joints.empty() ? transform : Transform(1);  // Joints alone place a skinned mesh.
     if (source.instances.empty()) return;
     const Node attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
     std::optional<std::size_t> copies;
@@ -143,7 +186,7 @@ class NodeReader {
           compose(offsets ? Vec3d((*offsets)[k]) : Vec3d(0), turns ? (*turns)[k] : glm::dvec4(0, 0, 0, 1),
                   scales ? Vec3d((*scales)[k]) : Vec3d(1));
       for (const Instance& primitive : source.instances)
-        model.instances.push_back({primitive.shape, {{primitive.labels[0].finish, object}}, transform * own});
+        model.instances.push_back({primitive.shape, {{primitive.labels[0].finish, object}}, placing * own});
     }
   }
 
@@ -185,7 +228,9 @@ class NodeReader {
   GltfFile& gltf_;
   Library& library_;
   std::vector<bool> visited_;
-  std::map<std::size_t, Model> meshes_;
+  std::vector<Index> parents_;  // Found for the first skin.
+  std::map<std::size_t, std::vector<Transform>> skins_;
+  std::map<std::tuple<std::size_t, const Transform*, std::vector<double>>, Model> meshes_;  // By mesh and pose.
   std::map<std::pair<std::size_t, bool>, GltfMaterial> materials_;
   std::size_t triangles_read_ = 0;
   Bulk bulk_;

@@ -20,10 +20,24 @@ struct GltfMaterial {
 /// The diffuse equivalent of the material that `index` names, or of the default one if that is absent.
 GltfMaterial read_gltf_material(GltfFile& gltf, const Node& index, bool has_vertex_colours, Library& library);
 
-/// Empty for points and lines. It may have at most `budget` triangles.
-Shape read_gltf_primitive(GltfFile& gltf, const Node& primitive, std::optional<std::size_t> uv_set, std::size_t budget);
+/// What bends a mesh out of the shape in which it is stored.
+struct Pose {
+  std::vector<double> morph_weights;
+  std::span<const Transform> joints;  // From the mesh's space to the world's. None if it has no skin.
+};
 
-/// `attributes` gives Draco's numbers for glTF's names; `uv_name` may be empty.
-Shape decode_draco(std::string_view bytes, const Node& attributes, const std::string& uv_name, std::size_t budget);
+/// Empty for points and lines. It may have at most `budget` triangles.
+Shape read_gltf_primitive(GltfFile& gltf, const Node& primitive, std::optional<std::size_t> uv_set, const Pose& pose,
+                          std::size_t budget);
+
+struct DracoMesh {
+  std::vector<Index> corners;                  // Three for each triangle, not yet checked.
+  std::map<std::string, Accessor> attributes;  // By glTF's names.
+};
+
+DracoMesh decode_draco(GltfFile& gltf, const Node& primitive, std::size_t budget);
+
+/// A buffer view's bytes, from those that its EXT_meshopt_compression names. It may have at most `budget` of them.
+std::string decode_meshopt(std::string_view bytes, const Node& extension, std::size_t budget);
 
 }  // namespace lambent

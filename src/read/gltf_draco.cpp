@@ -2,48 +2,62 @@
 #include <fmt/format.h>
 
 #include "read/gltf.h"
-#include "read/model.h"
 #include "read/wording.h"
 
 namespace lambent {
+namespace {
 
-Shape decode_draco(std::string_view bytes, const Node& attributes, const std::string& uv_name, std::size_t budget) {
+Accessor unpack(const draco::Mesh& mesh, const Node& id, bool normalized) {
+  static const std::map<draco::DataType, Scalar> scalars{
+      {draco::DT_INT8, Scalar::int8},       {draco::DT_UINT8, Scalar::uint8},    {draco::DT_INT16, Scalar::int16},
+      {draco::DT_UINT16, Scalar::uint16},   {draco::DT_INT32, Scalar::int32},    {draco::DT_UINT32, Scalar::uint32},
+      {draco::DT_FLOAT32, Scalar::float32}, {draco::DT_FLOAT64, Scalar::float64}};
+  const char* const damaged = "this attribute of the Draco data is damaged. Export the file again.";
+  const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(std::uint32_t(id.integer(0, no_index)));
+  if (attribute == nullptr) id.fail("the Draco data lacks this attribute. Export the file again.");
+  const auto type = scalars.find(attribute->data_type());
+  const int components = attribute->num_components();
+  if (type == scalars.end() || components < 1 || components > 4) id.fail(damaged);
+  const std::size_t width = components * size_of(type->second);
+  std::string bytes;
+  bytes.reserve(mesh.num_points() * width);
+  for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
+    const draco::AttributeValueIndex index = attribute->mapped_index(point);
+    if (index.value() >= attribute->size() || attribute->GetBytePos(index) + width > attribute->buffer()->data_size())
+      id.fail(damaged);
+    bytes.append(reinterpret_cast<const char*>(attribute->GetAddress(index)), width);
+  }
+  return {std::move(bytes), type->second, components, normalized || attribute->normalized()};
+}
+
+}  // namespace
+
+DracoMesh decode_draco(GltfFile& gltf, const Node& primitive, std::size_t budget) {
+  const Node extension = primitive["extensions"]["KHR_draco_mesh_compression"];
+  const std::string_view bytes = gltf.buffer_view(extension["bufferView"]);
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok())
-    attributes.fail(fmt::format("the Draco data is damaged ({}). Export the file again.",
-                                printable(decoded.status().error_msg_string())));
+    extension.fail(fmt::format("the Draco data is damaged ({}). Export the file again.",
+                               printable(decoded.status().error_msg_string())));
   const draco::Mesh& mesh = *decoded.value();
   if (mesh.num_faces() > budget || mesh.num_points() > limits::vertices)
-    attributes.fail(over_limit(limits::triangles, "triangles"));
+    extension.fail(over_limit(limits::triangles, "triangles"));
 
-  Shape shape;
-  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-    for (const draco::PointIndex& point : mesh.face(face)) {
-      if (point >= mesh.num_points())
-        attributes.fail("a face in the Draco data uses a vertex that is not there. Export the file again.");
-      shape.corner_positions.push_back(point.value());
-    }
+  DracoMesh result;
+  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face)
+    for (const draco::PointIndex& point : mesh.face(face)) result.corners.push_back(point.value());
+  for (const auto& [key, id] : extension["attributes"].members()) {
+    if (key.empty() || key.starts_with('_')) continue;  // An application's own.
+    const std::string name(key);
+    // Encoders seldom set Draco's own flag, since glTF has the accessor say what integers mean.
+    const Node index = primitive["attributes"][name.c_str()];
+    const bool normalized =
+        index && gltf.root()["accessors"] && gltf.look_up("accessors", index)["normalized"].boolean_or(false);
+    result.attributes[name] = unpack(mesh, id, normalized);
   }
-  shape.end_triangles();
-  const auto read = [&](const Node& id, auto& values, const auto& convert) {
-    const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(std::uint32_t(id.integer(0, no_index)));
-    if (attribute == nullptr) id.fail("the Draco data lacks this attribute. Export the file again.");
-    for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
-      std::array<double, 3> value{};
-      const draco::AttributeValueIndex index = attribute->mapped_index(point);
-      if (index.value() >= attribute->size() ||
-          !attribute->ConvertValue(index, std::int8_t(value.size()), value.data()))
-        id.fail("this attribute of the Draco data is damaged. Export the file again.");
-      values.emplace_back(convert(Vec3d(value[0], value[1], value[2])));
-    }
-  };
-  read(attributes["POSITION"], shape.positions, std::identity());
-  if (attributes["NORMAL"]) read(attributes["NORMAL"], shape.normals, usable);
-  if (attributes["COLOR_0"]) read(attributes["COLOR_0"], shape.colours, usable);
-  if (!uv_name.empty() && attributes[uv_name.c_str()]) read(attributes[uv_name.c_str()], shape.uvs, usable);
-  return shape;
+  return result;
 }
 
 }  // namespace lambent

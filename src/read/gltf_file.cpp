@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "read/gltf.h"
 #include "read/model.h"
 #include "read/wording.h"
 
@@ -57,13 +58,24 @@ Scalar scalar_of(const Node& component_type) {
 
 }  // namespace
 
-glm::dvec4 Accessor::operator[](std::size_t index) const {
+Accessor::Accessor(std::string bytes, Scalar type, int components, bool normalized)
+    : size_(bytes.size() / (components * size_of(type))),
+      stride_(components * size_of(type)),
+      components_(components),
+      type_(type),
+      normalized_(normalized),
+      own_bytes_(std::make_shared<std::string>(std::move(bytes))) {
+  dense_ = own_bytes_->data();
+}
+
+glm::dvec4 Accessor::column(std::size_t index, int number) const {
   const char* bytes = dense_ != nullptr ? dense_ + index * stride_ : nullptr;
   if (const auto found = std::ranges::lower_bound(sparse_indices_, index);
       found != sparse_indices_.end() && *found == index)
     bytes = sparse_values_ + (found - sparse_indices_.begin()) * size_of(type_) * components_;
   glm::dvec4 value(0);
-  for (int k = 0; k < components_ && bytes != nullptr; ++k) value[k] = load(type_, bytes + k * size_of(type_));
+  for (int k = 0; k < std::min(components_, 4) && bytes != nullptr; ++k)
+    value[k] = load(type_, bytes + (4 * number + k) * size_of(type_));
   return normalized_ ? max(value / full_scale(type_), -1.0) : value;
 }
 
@@ -147,6 +159,17 @@ std::string_view GltfFile::buffer(const Node& index) {
 
 std::string_view GltfFile::buffer_view(const Node& index) {
   const Node view = look_up("bufferViews", index);
+  const Node compressed = view["extensions"]["EXT_meshopt_compression"];
+  if (!compressed) return stored_bytes(view);
+  const auto [known, is_new] = decoded_views_.try_emplace(index.integer(0, no_index));
+  if (is_new) {
+    known->second = decode_meshopt(stored_bytes(compressed), compressed, limits::file_bytes - decoded_bytes_);
+    decoded_bytes_ += known->second.size();
+  }
+  return known->second;
+}
+
+std::string_view GltfFile::stored_bytes(const Node& view) {
   const std::string_view bytes = buffer(view["buffer"]);
   const std::size_t offset = view["byteOffset"].integer_or(0, 0, limits::file_bytes);
   const std::size_t length = view["byteLength"].integer(0, limits::file_bytes);
@@ -172,7 +195,8 @@ Accessor GltfFile::accessor(const Node& index, int components) {
   result.size_ = source["count"].integer(0, limits::vertices);
   result.type_ = scalar_of(source["componentType"]);
   result.normalized_ = source["normalized"].boolean_or(false);
-  result.components_ = 1 + int(source["type"].choice({"SCALAR", "VEC2", "VEC3", "VEC4"}, "types that fit here"));
+  const Names types = components == 16 ? Names{"MAT4"} : Names{"SCALAR", "VEC2", "VEC3", "VEC4"};
+  result.components_ = (components == 16 ? 16 : 1) + int(source["type"].choice(types, "types that fit here"));
   if (result.components_ < components)
     source["type"].fail(fmt::format("this needs {} components. Export the file again.", components));
   const std::size_t width = result.components_ * size_of(result.type_);

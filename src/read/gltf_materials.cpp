@@ -3,12 +3,12 @@
 #include "read/gltf.h"
 #include "read/model.h"
 #include "read/wording.h"
+#include "scene/unpainted.h"
 
 namespace lambent {
 namespace {
 
-constexpr float unstated_reflectance = 0.8F;  // glTF's default is pure white, which in a closed room has no solution.
-constexpr float clear_glass = 0.92F;          // Two surfaces each reflect 4%.
+constexpr float clear_glass = 0.92F;  // Two surfaces each reflect 4%.
 
 Wrap wrap_of(const Node& mode) {
   constexpr double clamp_to_edge = 33071, mirrored_repeat = 33648;
@@ -41,22 +41,16 @@ std::pair<std::size_t, glm::mat3x2> read_mapping(const Node& use) {
            numbers_or(transform["offset"], Vec2d(0))}};
 }
 
-void read_transparency(const Node& source, glm::vec4 colour, Material& material) {
+Transparency read_transparency(const Node& source, glm::vec4 colour) {
   enum Mode : std::uint8_t { opaque, mask, blend };
   const auto mode =
       source["alphaMode"] ? Mode(source["alphaMode"].choice({"OPAQUE", "MASK", "BLEND"}, "modes")) : opaque;
-  const auto cutoff = float(mode == mask ? source["alphaCutoff"].number_or(0.5, 0) : 0.5);
-  const Node transmission = source["extensions"]["KHR_materials_transmission"];
-  const auto passed = float(transmission["transmissionFactor"].number_or(0, 0, 1));
-  if (1 - passed <= glass_opacity && !transmission["transmissionTexture"]) {
-    material.transmittance = clear_glass * passed * Rgb(colour);
-  } else if (mode == blend && colour.a <= glass_opacity) {
-    material.transmittance = Rgb(1 - colour.a);
-  } else if (mode == mask && colour.a < cutoff) {
-    material.transmittance = Rgb(1);
-  } else if (mode != opaque && cutoff > 0) {
-    material.alpha_cutoff = cutoff / colour.a;
-  }
+  Transparency result{
+      .opacity = mode == opaque ? 1 : colour.a, .uses_alpha = mode != opaque, .tint = clear_glass * Rgb(colour)};
+  if (mode == mask) result.cutoff = float(source["alphaCutoff"].number_or(0.5, 0));
+  result.transmission =
+      float(source["extensions"]["KHR_materials_transmission"]["transmissionFactor"].number_or(0, 0, 1));
+  return result;
 }
 
 }  // namespace
@@ -79,26 +73,36 @@ GltfMaterial read_gltf_material(GltfFile& gltf, const Node& index, bool has_vert
   const glm::vec4 colour = clamp(numbers_or(colour_factor, glm::dvec4(1)), 0.0, 1.0);
   const bool varies = has_vertex_colours || material.reflectance_texture != no_index;
   material.reflectance =
-      varies || (colour_factor && !colour_texture) ? Rgb(colour) : unstated_reflectance * Rgb(colour);
+      varies || (colour_factor && !colour_texture) ? Rgb(colour) : unpainted_reflectance * Rgb(colour);
   if (max_component(material.reflectance) < gloss_reflectance && !material.emits())
     material.reflectance =
         max(material.reflectance,
-            glossy ? Rgb(clamp(glossy["specularFactor"].vector_or(Vec3d(unstated_reflectance)), 0.0, 1.0))
+            glossy ? Rgb(clamp(glossy["specularFactor"].vector_or(Vec3d(unpainted_reflectance)), 0.0, 1.0))
                    : Rgb(gloss_reflectance));
-  read_transparency(source, colour, material);
+  Transparency transparency = read_transparency(source, colour);
+  const Node transmission_texture = source["extensions"]["KHR_materials_transmission"]["transmissionTexture"];
+  if (transparency.transmission > 0)
+    transparency.transmission_texture = read_texture(gltf, transmission_texture, library);
+  if (!transparency.cutoff) material.emission *= transparency.opacity;  // Blending weighs all of a surface's light.
+  finish.emits_from_back = source["doubleSided"].boolean_or(false);
+  finish.is_nominal = true;
 
+  // A face has one set of uvs, and the first of these textures decides it.
   GltfMaterial result;
-  if (material.emission_texture != no_index)
-    std::tie(result.uv_set, finish.uv_transform) = read_mapping(source["emissiveTexture"]);
-  if (material.reflectance_texture != no_index) {
-    const auto [set, transform] = read_mapping(colour_texture);
-    if (result.uv_set && (result.uv_set != set || finish.uv_transform != transform))
-      library.note(fmt::format("{}: the emission texture of {} is laid like its colour texture, not in its own way.",
+  for (const auto& [texture, use] : {std::pair(material.reflectance_texture, colour_texture),
+                                     std::pair(transparency.transmission_texture, transmission_texture),
+                                     std::pair(material.emission_texture, source["emissiveTexture"])}) {
+    if (texture == no_index) continue;
+    const auto [set, transform] = read_mapping(use);
+    if (!result.uv_set) {
+      result.uv_set = set;
+      finish.uv_transform = transform;
+    } else if (result.uv_set != set || finish.uv_transform != transform) {
+      library.note(fmt::format("{}: the textures of {} are all laid like its first, not each in its own way.",
                                source.file().string(), in_quotes(material.name)));
-    result.uv_set = set;
-    finish.uv_transform = transform;
+    }
   }
-  result.finish = library.add(std::move(finish));
+  result.finish = library.add(FinishSource{std::move(finish), transparency});
   return result;
 }
 

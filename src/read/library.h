@@ -4,7 +4,7 @@
 #include <set>
 
 #include "read/files.h"
-#include "scene/draft.h"
+#include "read/transparency.h"
 
 namespace lambent {
 
@@ -17,15 +17,24 @@ struct TextureSource {
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
 };
 
+/// A finish, with what can be settled only once its textures are decoded.
+struct FinishSource {
+  Finish finish;
+  Transparency transparency;
+  bool colour_may_be_mean = false;  // Whether its reflectance may only sum up its texture, and not multiply it.
+};
+
 /// The materials, textures, notes and files that a scene and all of its models share while they are read.
 class Library {
  public:
   explicit Library(Path scene_file) : scene_file_(std::move(scene_file)) {}
 
   const Path& scene_file() const { return scene_file_; }
-  Index add(Finish finish);
+  Index add(FinishSource source);
+  Index add(Finish finish) { return add(FinishSource{std::move(finish)}); }
   Index add(TextureSource texture);
-  const Finish& finish(Index index) const { return finishes_[index]; }
+  const FinishSource& source(Index index) const { return finishes_[index]; }
+  const Finish& finish(Index index) const { return finishes_[index].finish; }
   /// For faces that name no material.
   static constexpr Index default_finish = 0;
 
@@ -48,7 +57,7 @@ class Library {
 
  private:
   Path scene_file_;
-  std::vector<Finish> finishes_{{{.name = "default"}}};
+  std::vector<FinishSource> finishes_{{.finish = {{.name = "default"}}}};
   std::vector<TextureSource> textures_;
   std::map<std::tuple<std::string, Path, Wrap, Wrap>, Index> texture_numbers_;
   std::vector<std::string> notes_;

@@ -5,7 +5,6 @@
 namespace lambent {
 
 constexpr float gloss_reflectance = 0.04F;  // What the gloss of a black plastic or paint reflects.
-constexpr float glass_opacity = 0.6F;       // Anything more opaque than this is taken as solid.
 
 /// What a model file holds, in its own coordinates.
 struct Model {

@@ -5,16 +5,22 @@
 #include "read/model.h"
 #include "read/statements.h"
 #include "read/wording.h"
+#include "scene/colour.h"
 
 namespace lambent {
 namespace {
 
+/// As RGB or, after "xyz", as CIE XYZ. One number stands for three.
 Rgb parse_colour(const Text& text, Statements& words) {
+  const bool is_xyz = lower_case(Statements(words).word()) == "xyz";
+  if (is_xyz) words.word();
   const auto channel = [&] {
-    return float(std::clamp(words.number(text, "a colour's red, green or blue"), 0.0, limits::light));
+    return float(std::clamp(words.number(text, is_xyz ? "a colour's X, Y or Z" : "a colour's red, green or blue"), 0.0,
+                            limits::light));
   };
-  const float red = channel();
-  return words.more() ? Rgb{red, channel(), channel()} : Rgb(red);
+  const float first = channel();
+  const Vec3 values = words.more() ? Vec3{first, channel(), channel()} : Vec3(first);
+  return is_xyz ? rgb_of_xyz(values) : values;
 }
 
 bool is_map(std::string_view keyword) {
@@ -55,14 +61,25 @@ Rgb diffuse_equivalent(const MtlMaterial& source, Rgb diffuse) {
   return max(diffuse, mirror || tinted ? source.specular : min(source.specular, gloss_reflectance));
 }
 
-Rgb transmittance_of(const MtlMaterial& source) {
-  const float opacity = source.opacity.value_or(1 - source.transparency.value_or(0));
+float opacity_of(const MtlMaterial& source, bool has_map) {
+  // Some exporters write 0 beside a map that gives the opacity.
+  if (source.opacity) return has_map && *source.opacity == 0 ? 1 : *source.opacity;
+  // MeshLab and OpenMVS wrote Tr 1 for opaque, and nobody models a face that is not there.
+  const float transparency = source.transparency.value_or(0);
+  return transparency == 1 ? 1 : 1 - transparency;
+}
+
+Transparency transparency_of(const MtlMaterial& source) {
+  const bool has_map = !source.opacity_map.file.empty();
+  Transparency result{.opacity = opacity_of(source, has_map)};
   const Rgb filter = min(source.filter.value_or(Rgb(1)), 1.F);
-  if (!source.opacity_map.file.empty()) return Rgb(0);
-  if (opacity <= glass_opacity)
-    return (1 - opacity) * (max_component(filter) > 0 ? filter / max_component(filter) : Rgb(1));
-  // Exporters write Tf for solid things too, so it counts only with the refracting models.
-  return source.filter && (source.illumination == 6 || source.illumination == 7) ? filter : Rgb(0);
+  if (max_component(filter) == 0) return result;
+  result.filter = filter / max_component(filter);
+  // Exporters write Tf for solid things too, so alone it counts only with the refracting models.
+  if (source.filter && !has_map && result.opacity > glass_opacity &&
+      (source.illumination == 6 || source.illumination == 7))
+    return {.transmission = 1, .tint = filter};
+  return result;
 }
 
 }  // namespace
@@ -77,6 +94,10 @@ std::set<std::string> parse_mtl(const Text& text, MtlMaterials& materials) {
     const std::string keyword = lower_case(word);
     if (keyword == "newmtl") material = &(materials[std::string(words.name())] = {.file = text.file()});
     if (!words.more()) continue;
+    if (keyword != "newmtl" && Statements(words).word() == "spectral") {
+      material->has_spectrum = true;
+      continue;
+    }
     if (keyword == "kd") material->diffuse = parse_colour(text, words);
     if (keyword == "ks") material->specular = parse_colour(text, words);
     if (keyword == "ke") material->emission = parse_colour(text, words);
@@ -99,6 +120,7 @@ void MtlFiles::load_file(const Path& file) {
   if (!loaded_.insert(file).second) return;
   const std::string bytes = read_file(file, limits::scene_bytes);
   for (const std::string& map : parse_mtl(Text(bytes, file), materials_)) library_.add_source_named_by(file, map);
+  all_utf8_ &= valid_utf8(bytes) == bytes;
 }
 
 void MtlFiles::load(std::string_view names) {
@@ -121,15 +143,21 @@ void MtlFiles::load(std::string_view names) {
 Index MtlFiles::finish(std::string_view name) {
   if (const auto known = finishes_.find(name); known != finishes_.end()) return known->second;
   const auto source = materials_.find(name);
-  if (source == materials_.end() && !name.empty() && !lacks_a_file_)
+  if (source == materials_.end() && !name.empty() && !lacks_a_file_) {
+    const bool encodings_agree = all_utf8_ && valid_utf8(name) == name;
     library_.note(
-        fmt::format("{}: no MTL file defines the material {}, so it is grey.", model_.string(), in_quotes(name)));
+        fmt::format("{}: no MTL file defines the material {}, so it is grey.{}", model_.string(), in_quotes(name),
+                    encodings_agree ? "" : " Some names are not UTF-8: save the OBJ and MTL files as UTF-8."));
+  }
   return finishes_[std::string(name)] = library_.add(
              convert(name.empty() ? "default" : name, source == materials_.end() ? MtlMaterial() : source->second));
 }
 
-Finish MtlFiles::convert(std::string_view name, const MtlMaterial& source) {
-  Finish finish{{.name = printable(name), .emission = source.emission, .transmittance = transmittance_of(source)}};
+FinishSource MtlFiles::convert(std::string_view name, const MtlMaterial& source) {
+  Finish finish{.material = {.name = printable(name), .emission = source.emission}, .is_nominal = true};
+  if (source.has_spectrum)
+    library_.note(fmt::format("{}: a spectral colour of {} is left out. Give it as red, green and blue.",
+                              source.file.string(), in_quotes(name)));
   Material& material = finish.material;
   const auto find = [&](const MtlMaterial::Map& map) -> Path {
     if (map.file.empty()) return {};
@@ -149,7 +177,8 @@ Finish MtlFiles::convert(std::string_view name, const MtlMaterial& source) {
   if (!colour_file.empty() || !alpha_file.empty())
     material.reflectance_texture = add(colour_file.empty() ? source.opacity_map : source.diffuse_map, colour_file,
                                        alpha_file == colour_file ? Path() : alpha_file);
-  if (!alpha_file.empty()) material.alpha_cutoff = 0.5F;
+  Transparency transparency = transparency_of(source);
+  transparency.uses_alpha = !alpha_file.empty();
 
   Rgb diffuse = source.diffuse.value_or(has_vertex_colours_ ? Rgb(1) : material.reflectance);
   // Exporters leave Kd out or black where a texture gives the colour, and white where it would hide a lost one.
@@ -159,7 +188,8 @@ Finish MtlFiles::convert(std::string_view name, const MtlMaterial& source) {
   if (max_component(diffuse) > 1)
     library_.note(fmt::format("{}: Kd of {} is above 1, and is taken as 1.", source.file.string(), in_quotes(name)));
   material.reflectance = min(diffuse_equivalent(source, diffuse), 1.F);
-  return finish;
+  const bool may_be_mean = !colour_file.empty() && diffuse != Rgb(1);
+  return {std::move(finish), transparency, may_be_mean};
 }
 
 }  // namespace lambent

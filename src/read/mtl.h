@@ -16,6 +16,7 @@ struct MtlMaterial {
   Rgb specular{0}, emission{0};
   std::optional<float> opacity, transparency;
   int illumination = 2;
+  bool has_spectrum = false;  // Whether a colour names an .rfl file, which is not read.
   Map diffuse_map, emission_map, opacity_map;
   Path file;
 };
@@ -38,12 +39,13 @@ class MtlFiles {
 
  private:
   void load_file(const Path& file);
-  Finish convert(std::string_view name, const MtlMaterial& source);
+  FinishSource convert(std::string_view name, const MtlMaterial& source);
 
   Path model_;
   Library& library_;
   bool has_vertex_colours_;
   bool lacks_a_file_ = false;
+  bool all_utf8_ = true;
   std::set<std::string> requests_;
   std::set<Path> loaded_;
   MtlMaterials materials_;

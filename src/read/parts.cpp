@@ -125,11 +125,14 @@ void Layout::make_lamp(std::span<Instance> instances, Rgb flux) {
   for (Instance& instance : instances) {
     for (Label& label : instance.labels) {
       if (!lit.contains(label.finish)) {
-        Finish finish = library_.finish(label.finish);
-        finish.material.emission = min(Vec3d(flux) / (std::numbers::pi * area), limits::light);
-        finish.material.emission_texture = no_index;
-        finish.material.transmittance = Rgb(0);
-        lit[label.finish] = library_.add(std::move(finish));
+        FinishSource lamp = library_.source(label.finish);
+        Material& material = lamp.finish.material;
+        material.emission = min(Vec3d(flux) / (std::numbers::pi * area), limits::light);
+        material.emission_texture = material.transmittance_texture = no_index;
+        material.transmittance = Rgb(0);
+        lamp.finish.emits_from_back = false;
+        lamp.transparency = lamp.transparency.holes_only();
+        lit[label.finish] = library_.add(std::move(lamp));
       }
       label.finish = lit[label.finish];
     }

@@ -57,8 +57,11 @@ class Values {
     const std::string_view word = take_word(rest_);
     if (word.empty()) fail_short();
     if (const auto value = parse_number<double>(word)) return *value;
+    // C libraries print these in many ways: nan, -nan(ind), Infinity, 1.#QNAN, -1.#IND00, 1.#INF.
     const std::string name = lower_case(word);
-    return name.ends_with("nan") || name.ends_with("inf") ? NAN : text_.number(word, "a value");
+    const bool is_special = std::ranges::any_of(std::array{"nan", "inf", ".#ind"},
+                                                [&](const char* part) { return name.find(part) != std::string::npos; });
+    return is_special ? NAN : text_.number(word, "a value");
   }
 
   const Text& text_;
@@ -66,7 +69,7 @@ class Values {
   std::string_view rest_;
 };
 
-enum Field : std::uint8_t { x, y, z, nx, ny, nz, red, green, blue, u, v, corners, corner_uvs, unused };
+enum Field : std::uint8_t { x, y, z, nx, ny, nz, red, green, blue, u, v, texture, corners, corner_uvs, unused };
 
 Field field_of(const PlyProperty& property) {
   static const std::map<std::string_view, Field> fields{{"x", x},
@@ -90,6 +93,7 @@ Field field_of(const PlyProperty& property) {
                                                         {"t", v},
                                                         {"texture_u", u},
                                                         {"texture_v", v},
+                                                        {"texnumber", texture},
                                                         {"vertex_indices", corners},
                                                         {"vertex_index", corners},
                                                         {"texcoord", corner_uvs}};
@@ -112,6 +116,7 @@ class Rows {
   bool has(Field field) const { return present_[field]; }
   Vec3d three(Field first) const { return {row_[first], row_[first + 1], row_[first + 2]}; }
   Rgb colour() const { return usable(three(red) / white_); }
+  double texture_number() const { return row_[texture]; }
   Vec2 uv() const { return usable({row_[u], 1 - row_[v], 0}); }
 
   template <class ReadList>
@@ -153,10 +158,12 @@ void read_vertices(const PlyElement& element, Values& values, Shape& shape) {
 /// What faces may carry beside their corners.
 struct FaceData {
   std::vector<Rgb> colours;
-  std::vector<Vec2> uvs;  // For each corner.
+  std::vector<Vec2> uvs;            // For each corner.
+  std::vector<Index> run_textures;  // For each run of the shape, its texture in the header's list, or none.
 };
 
-FaceData read_faces(const PlyElement& element, std::size_t vertex_count, Values& values, Shape& shape) {
+FaceData read_faces(const PlyElement& element, std::size_t vertex_count, std::size_t texture_count, Values& values,
+                    Shape& shape) {
   Rows rows(element);
   FaceData data;
   std::vector<Index>& indices = shape.corner_positions;
@@ -176,6 +183,18 @@ FaceData read_faces(const PlyElement& element, std::size_t vertex_count, Values&
     if (indices.size() < shape.face_starts.back() + 3) {  // A point or a line.
       indices.resize(shape.face_starts.back());
     } else {
+      // MeshLab gives an untextured face the number -1.
+      const double number = texture_count > 0 ? rows.texture_number() : -1;
+      if (!(number < double(texture_count)))
+        values.fail(
+            fmt::format("a face uses texture {}, counted from 0, but the header names {}. Add a \"comment "
+                        "TextureFile\" line for each.",
+                        number, texture_count));
+      const Index own = number < 0 ? no_index : Index(number);
+      if (data.run_textures.empty() || data.run_textures.back() != own) {
+        if (!data.run_textures.empty()) shape.run_starts.push_back(shape.face_count());
+        data.run_textures.push_back(own);
+      }
       shape.end_face();
       if (rows.has(red)) data.colours.push_back(rows.colour());
     }
@@ -197,7 +216,8 @@ void colour_by_face(const std::vector<Rgb>& colours, Shape& shape) {
   std::iota(shape.corner_positions.begin(), shape.corner_positions.end(), 0);
 }
 
-Shape read_shape(const Text& text, const PlyHeader& header) {
+/// Also gives each run its texture.
+Shape read_shape(const Text& text, const PlyHeader& header, std::vector<Index>& run_textures) {
   const auto named = [&](std::string_view name) {
     return std::ranges::find(header.elements, name, [](const PlyElement& element) { return lower_case(element.name); });
   };
@@ -214,13 +234,14 @@ Shape read_shape(const Text& text, const PlyHeader& header) {
     if (&element == &*vertices) {
       read_vertices(element, values, shape);
     } else if (&element == &*faces && !element.properties.empty()) {
-      face_data = read_faces(element, vertices->count, values, shape);
+      face_data = read_faces(element, vertices->count, header.texture_files.size(), values, shape);
     } else {
       for (std::size_t k = 0; k < element.count && !element.properties.empty(); ++k)
         for (const PlyProperty& property : element.properties) values.skip(property);
     }
   }
   values.expect_end();
+  run_textures = std::move(face_data.run_textures);
   if (!face_data.uvs.empty()) {
     shape.uvs = std::move(face_data.uvs);
     shape.corner_uvs.resize(shape.uvs.size());
@@ -236,15 +257,27 @@ Shape read_shape(const Text& text, const PlyHeader& header) {
 Model parse_ply(std::string_view bytes, const Path& file, Library& library) {
   const Text text(bytes, file);
   const PlyHeader header = parse_ply_header(text);
-  Shape shape = read_shape(text, header);
+  std::vector<Index> run_textures;
+  Shape shape = read_shape(text, header, run_textures);
   if (shape.face_count() == 0)
     text.fail(text.view().data(), "the file has no faces. If it is a point cloud, make a mesh from it first.");
-  Finish finish = library.finish(Library::default_finish);
-  if (!header.texture_file.empty())
-    if (const auto image = library.find_or_note(file, header.texture_file, "that texture is left out"))
-      finish.material.reflectance_texture = library.add(TextureSource{image->string(), *image});
-  if (!shape.colours.empty() || finish.material.reflectance_texture != no_index) finish.material.reflectance = Rgb(1);
-  return model_of(std::move(shape), library.add(std::move(finish)), printable(file.stem().string()));
+  const auto add_finish = [&](Index number) {
+    Finish finish = library.finish(Library::default_finish);
+    finish.is_nominal = true;
+    if (number != no_index)
+      if (const auto image = library.find_or_note(file, header.texture_files[number], "that texture is left out"))
+        finish.material.reflectance_texture = library.add(TextureSource{image->string(), *image});
+    if (!shape.colours.empty() || finish.material.is_textured()) finish.material.reflectance = Rgb(1);
+    return library.add(std::move(finish));
+  };
+  for (const std::string& name : header.texture_files) library.add_source_named_by(file, name);
+  std::map<Index, Index> finishes;
+  std::vector<Label> labels;
+  for (const Index number : run_textures) {
+    if (!finishes.contains(number)) finishes[number] = add_finish(number);
+    labels.push_back({finishes[number], 0});
+  }
+  return {{{std::make_shared<Shape>(std::move(shape)), std::move(labels)}}, {printable(file.stem().string())}};
 }
 
 }  // namespace lambent

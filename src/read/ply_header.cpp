@@ -63,7 +63,7 @@ PlyHeader parse_ply_header(const Text& text) {
     if (keyword == "format") {
       header.order = parse_format(text, take_word(line));
     } else if (keyword == "comment" && lower_case(take_word(line)) == "texturefile") {
-      header.texture_file = trimmed(line);
+      header.texture_files.emplace_back(trimmed(line));
     } else if (keyword == "element") {
       const std::string_view name = take_word(line);
       const auto count = parse_number<std::size_t>(take_word(line));

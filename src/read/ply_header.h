@@ -22,7 +22,7 @@ struct PlyElement {
 struct PlyHeader {
   std::optional<std::endian> order;  // None for ASCII.
   std::vector<PlyElement> elements;
-  std::string texture_file;
+  std::vector<std::string> texture_files;
   std::string_view body;
 };
 

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/buckets.h"
 #include "core/error.h"
 #include "read/scene_keys.h"
+#include "scene/appearance.h"
+#include "scene/area_samples.h"
 #include "scene/daylight.h"
 
 namespace lambent {
@@ -30,11 +33,31 @@ Scene build(Draft draft, Library library) {
   }
 }
 
-bool has_light(const Scene& scene) {
-  return max_component(scene.sky.radiance) > 0 || std::ranges::any_of(scene.materials, &Material::emits) ||
+/// Other than its emitting faces.
+bool has_lights(const Scene& scene) {
+  return max_component(scene.sky.radiance) > 0 ||
          std::ranges::any_of(scene.suns, [](const Sun& sun) { return max_component(sun.irradiance) > 0; }) ||
          std::ranges::any_of(scene.point_lights,
                              [](const PointLight& light) { return max_component(light.intensity) > 0; });
+}
+
+bool has_emitters(const Scene& scene) { return std::ranges::any_of(scene.materials, &Material::emits); }
+
+/// Whether a model's emitters are there to light it, and not only to glow, as an LED or a dial is.
+bool has_lamps(const Scene& scene, bool in_metres) {
+  constexpr double candle_lumens = 12, full_moon_lux = 0.1;
+  constexpr Index samples = 4096;
+  if (!has_emitters(scene)) return false;
+  const Buckets by_material(scene.materials.size(), scene.polygons.size(),
+                            [&](Index polygon) { return scene.polygons[polygon].material; });
+  double lumens = 0, area = 0;
+  for (Index k = 0; k < scene.materials.size(); ++k) {
+    const Material& material = scene.materials[k];
+    const AreaSamples spread(scene, by_material[k], material.emission_texture == no_index ? 1 : samples);
+    area += spread.area;
+    lumens += pi * spread.area * luminance(spread.mean_of(scene, emission_at));
+  }
+  return lumens >= full_moon_lux * area || (in_metres && lumens >= candle_lumens);
 }
 
 /// A bright day, with the sun over the left shoulder of `framing_camera`.
@@ -42,7 +65,9 @@ void add_default_daylight(Scene& scene) {
   scene.suns.push_back(
       {normalize(Vec3(-0.45F, 0.75F, 0.6F)), {52'000, 48'500, 43'000}, float(sun_diameter_degrees / 2 * degree)});
   scene.sky.radiance = {4600, 5400, 6800};
-  scene.notes.emplace_back("The model has no lights, so it stands in default daylight. A scene file can give others.");
+  scene.notes.push_back(
+      fmt::format("{}, so it stands in default daylight. A scene file can give other light, or none.",
+                  has_emitters(scene) ? "The model's emitters are too faint to light it" : "The model has no lights"));
 }
 
 Scene scene_of(Model model, Library library) {
@@ -55,7 +80,7 @@ Scene scene_of(Model model, Library library) {
   Scene scene = build(std::move(draft), std::move(library));
   if (scene.polygons.empty())
     throw Error(fmt::format("{}: no face has any area. Export the model with its surfaces.", file.string()));
-  if (!has_light(scene)) add_default_daylight(scene);
+  if (!has_lights(scene) && !has_lamps(scene, model.in_metres_y_up)) add_default_daylight(scene);
   return scene;
 }
 
@@ -94,7 +119,7 @@ Scene parse_scene(std::string_view json_text, const Path& name) {
     read_grids(root["grids"], space, draft.scene);
   }
   Scene scene = build(std::move(draft), std::move(library));
-  if (!has_light(scene))
+  if (!has_lights(scene) && !has_emitters(scene))
     scene.notes.emplace_back("Nothing gives light. Add \"lights\", or a material with \"emission\".");
   return scene;
 }

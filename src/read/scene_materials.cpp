@@ -20,7 +20,7 @@ Index Materials::finish(const Node& name_or_definition) {
 
 Index Materials::define(const Node& definition, std::string_view name) {
   definition.allow_keys({"reflectance", "emission", "kelvin", "transmittance", "texture", "emission_texture",
-                         "texture_scale", "alpha_cutoff"});
+                         "transmittance_texture", "texture_scale", "alpha_cutoff"});
   Finish finish{{.name = printable(name)}};
   Material& material = finish.material;
   const auto texture = [&](const Node& file) {
@@ -35,14 +35,16 @@ Index Materials::define(const Node& definition, std::string_view name) {
     material.emission_texture = texture(file);
     material.emission = Rgb(1);
   }
+  if (const Node file = definition["transmittance_texture"]) {
+    material.transmittance_texture = texture(file);
+    material.transmittance = Rgb(1);
+  }
   material.alpha_cutoff = float(definition["alpha_cutoff"].number_or(0.5, 0, 1));
   if (const Node value = definition["reflectance"]) material.reflectance = value.triple(0, 1);
   if (const Node value = definition["emission"]) material.emission = value.triple(0, limits::light);
   if (const Node value = definition["transmittance"]) material.transmittance = value.triple(0, 1);
   if (definition["kelvin"] && material.emission == Rgb(0))
     definition["kelvin"].fail("this colours the emission, and there is none. Add \"emission\", in cd/m².");
-  if (material.is_glass() && material.emission != Rgb(0))
-    definition.fail("glass cannot emit. Remove \"transmittance\" or \"emission\".");
   material.emission *= read_tint(definition);
   if (const Node scale = definition["texture_scale"]) {
     for (int axis = 0; axis < 2; ++axis)

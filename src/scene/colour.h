@@ -19,6 +19,9 @@ inline float srgb_of_linear(float linear) {
 /// `linear_of_srgb` for each value of a byte.
 extern const std::array<float, 256> linear_of_byte;
 
+/// From CIE 1931 XYZ. A colour outside the gamut is clipped to it.
+Rgb rgb_of_xyz(Vec3d xyz);
+
 /// A black body's colour, at a luminance of 1.
 Rgb colour_of_kelvin(double kelvin);
 

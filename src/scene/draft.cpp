@@ -5,9 +5,12 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "scene/faces.h"
+#include "scene/layers.h"
 #include "scene/limits.h"
 #include "scene/normals.h"
 #include "scene/origin.h"
+#include "scene/slabs.h"
+#include "scene/unpainted.h"
 #include "scene/weld.h"
 
 namespace lambent {
@@ -186,6 +189,9 @@ Scene build_scene(Draft draft) {
   if (std::ranges::any_of(crease_cosines, [](float cosine) { return cosine < 1; }))
     add_crease_normals(scene, crease_cosines);
   settle_normals(scene);
+  paint_pure_whites(scene, draft.finishes);
+  add_layers(scene, draft.finishes);
+  make_slabs_single_panes(scene);
   return scene;
 }
 

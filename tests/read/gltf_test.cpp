@@ -4,6 +4,7 @@
 #include "image/codec.h"
 #include "reading.h"
 #include "scene/appearance.h"
+#include "support/model_files.h"
 
 namespace lambent {
 namespace {
@@ -11,13 +12,6 @@ namespace {
 std::string panels() { return text_of(data_file("panels.gltf")); }
 
 std::string with_material_key(const std::string& key) { return replaced(panels(), R"("name": "screen",)", key + ","); }
-
-std::string glb_of(std::string json, const std::string& binary) {
-  const auto word = [](std::size_t value) { return std::string{char(value), char(value >> 8), 0, 0}; };
-  json.resize((json.size() + 3) / 4 * 4, ' ');
-  return "glTF" + word(2) + word(28 + json.size() + binary.size()) + word(json.size()) + "JSON" + json +
-         word(binary.size()) + std::string("BIN\0", 4) + binary;
-}
 
 TEST(Gltf, PlacesMirroredInstancesOfASparseInterleavedStrip) {
   const Scene scene = read_scene(data_file("panels.gltf"));

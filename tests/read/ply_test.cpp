@@ -1,5 +1,7 @@
 #include "read/binary.h"
 #include "reading.h"
+#include "scene/appearance.h"
+#include "support/model_files.h"
 
 namespace lambent {
 namespace {
@@ -38,6 +40,30 @@ TEST(Ply, BinaryReadsInBothByteOrdersWithFaceColours) {
     EXPECT_EQ(bounds_of(scene).high, Vec3(3, 2, -5));
     EXPECT_THAT(scene.corner_colours, testing::ElementsAre(Rgb(1, 0, 0), Rgb(1, 0, 0), Rgb(1, 0, 0)));
   }
+}
+
+const std::string two_triangles =
+    "element vertex 4\nproperty float x\nproperty float y\nproperty float z\nproperty float quality\n"
+    "element face 2\nproperty list uchar int vertex_indices\nproperty int texnumber\nend_header\n"
+    "0 0 0 7\n1 0 0 1\n1 1 0 1\n0 1 0 1\n3 0 1 2 1\n3 0 2 3 0\n";
+
+TEST(Ply, EachFaceHasItsOwnTexture) {
+  const Scratch folder;
+  folder.write("red.tga", targa_of({{255, 0, 0, 255}}));
+  folder.write("blue.tga", targa_of({{0, 0, 255, 255}}));
+  const std::string text =
+      "ply\nformat ascii 1.0\ncomment TextureFile red.tga\ncomment TextureFile blue.tga\n" + two_triangles;
+  const Scene scene = read_scene(folder.write("m.ply", text));
+  ASSERT_EQ(scene.polygons.size(), 2);
+  EXPECT_EQ(reflectance_at(scene, 0, Vec3(0)), Rgb(0, 0, 1));
+  EXPECT_EQ(reflectance_at(scene, 1, Vec3(0)), Rgb(1, 0, 0));
+  EXPECT_EQ(reflectance_at(read_scene(folder.write("m.ply", replaced(text, "1 2 1", "1 2 -1"))), 0, Vec3(0)), Rgb(0.5));
+  EXPECT_THAT(model_refusal(replaced(text, "1 2 1", "1 2 2"), "m.ply"), HasSubstr("m.ply:18: a face uses texture 2"));
+}
+
+TEST(Ply, AnUnusedPropertyMayBeNanAsAnyCLibraryPrintsIt) {
+  for (const char* word : {"-nan(ind)", "nan(snan)", "1.#QNAN", "-1.#IND00", "1.#INF", "-Infinity"})
+    EXPECT_EQ(area_of(parse_model("ply\nformat ascii 1.0\n" + replaced(two_triangles, "7", word), "m.ply")), 1) << word;
 }
 
 TEST(Ply, RefusesEveryTruncation) {
