@@ -1,5 +1,6 @@
 #version 300 es
-// Exposed radiance, or its false colour. For glass, the tint that multiplies what lies behind.
+// Exposed radiance, or its false colour. With `tint`, what glass lets through of what lies behind: its
+// transmittance stands in for reflectance, and its irradiance is 0.
 precision highp float;
 
 const float PI = 3.14159265;
@@ -14,7 +15,7 @@ uniform float alpha_cutoff;
 uniform float exposure;
 uniform int show;
 uniform vec2 log_range;  // The natural logarithms of the values at the ends of the colour scale.
-uniform bool glass;
+uniform bool tint;
 uniform bool wire;
 
 centroid in vec3 v_irradiance;
@@ -40,5 +41,5 @@ void main() {
   vec3 radiance = emitted + texel.rgb * v_reflectance * v_irradiance / PI;
   vec3 shown = show == SHOW_LIGHT ? min(exposure * radiance, LARGEST_HALF_FLOAT)
                                   : false_colour(show == SHOW_ILLUMINANCE ? v_irradiance : radiance);
-  colour = vec4(glass ? v_reflectance : wire ? wire_over(shown) : shown, 1.0);
+  colour = vec4(tint ? texel.rgb * v_reflectance : wire ? wire_over(shown) : shown, 1.0);
 }

@@ -2,6 +2,7 @@
 #include "render/tone.h"
 #include "scene/appearance.h"
 #include "scene/edges.h"
+#include "scene/layers.h"
 #include "write/mesh_file.h"
 
 namespace lambent {
@@ -11,7 +12,9 @@ namespace {
 std::vector<bool> closed_objects(const Scene& scene) {
   const std::size_t corners = scene.corner_positions.size();
   std::vector<Index> next(corners), object_of(corners, no_index);
-  for (const Polygon& polygon : scene.polygons) {
+  for (Index p = 0; p < scene.polygons.size(); ++p) {
+    if (is_added_back(scene, p)) continue;
+    const Polygon& polygon = scene.polygons[p];
     for (Index k = 0; k < polygon.corner_count; ++k) {
       next[polygon.first_corner + k] = scene.vertices_of(polygon)[(k + 1) % polygon.corner_count];
       object_of[polygon.first_corner + k] = polygon.object;
@@ -38,7 +41,9 @@ std::vector<Index> triangles_to_write(const Solution& solution) {
   if (chosen.size() == triangles.size()) return chosen;
   const std::vector<bool> closed = closed_objects(scene);
   for (Index triangle = solution.mesh.visible_triangles; triangle < triangles.size(); ++triangle)
-    if (closed[scene.polygons[triangles[triangle].polygons[front]].object]) chosen.push_back(triangle);
+    if (const Index polygon = triangles[triangle].polygons[front];
+        closed[scene.polygons[polygon].object] && !is_added_back(scene, polygon))
+      chosen.push_back(triangle);
   return chosen;
 }
 
@@ -58,15 +63,16 @@ std::array<Rgb, 3> corner_radiance(const Solution& solution, Index index, int si
 }
 
 std::array<Srgb, 3> corner_colours(const Solution& solution, Index triangle, float exposure) {
-  const Material& material = solution.scene->material_of(solution.mesh.surface.triangles[triangle].polygons[front]);
-  if (material.is_glass()) {
-    const Srgb tint = to_srgb(material.transmittance);
-    return {tint, tint, tint};
-  }
   const auto fronts = corner_radiance(solution, triangle, front), backs = corner_radiance(solution, triangle, back);
   const auto brightness = [](const std::array<Rgb, 3>& side) { return luminance(side[0] + side[1] + side[2]); };
   const auto& shown = brightness(backs) > brightness(fronts) ? backs : fronts;
-  const auto colour = [&](int k) { return to_srgb(tone_curve(exposure * shown[k])); };
+  const Surface& surface = solution.mesh.surface;
+  const Index polygon = surface.triangles[triangle].polygons[front];
+  const bool is_glass = solution.scene->material_of(polygon).is_glass();
+  const auto colour = [&](int k) {
+    const Rgb tint = is_glass ? transmittance_at(*solution.scene, polygon, surface.corners(triangle)[k]) : Rgb(0);
+    return to_srgb(min(tint + tone_curve(exposure * shown[k]), 1.F));
+  };
   return {colour(0), colour(1), colour(2)};
 }
 

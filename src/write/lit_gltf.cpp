@@ -21,7 +21,6 @@ constexpr const char* unlit_extension = "KHR_materials_unlit";
 /// In radii of the scene and its cameras. Larger would lessen parallax, but viewers frame the whole file.
 constexpr float dome_radii = 3;
 constexpr float near_per_size = 1e-3F, farthest_near = 0.05F;
-constexpr float display_gamma = 2.2F;
 
 json unlit_material(const std::string& name) {
   // The rough, non-metallic fallback is for readers that lack the extension.
@@ -63,7 +62,7 @@ class GltfWriter {
   }
 
   void add_objects(const std::vector<BakedPart>& parts) {
-    std::map<std::pair<Index, Index>, std::vector<const BakedPart*>> sharing_a_look;
+    std::map<LookKey, std::vector<const BakedPart*>> sharing_a_look;
     for (const BakedPart& part : parts) sharing_a_look[look_key(scene_, part)].push_back(&part);
     std::map<Index, json> primitives_of;
     for (const auto& [key, group] : sharing_a_look) {
@@ -72,7 +71,7 @@ class GltfWriter {
       std::map<Index, std::size_t> materials;
       for (const BakedPart* part : group) {
         if (!materials.contains(part->material))
-          materials[part->material] = add_material(scene_.materials[part->material], textures);
+          materials[part->material] = add_material(scene_.materials[part->material], look, textures);
         primitives_of[part->object].push_back(primitive_of(*part, look, materials[part->material]));
       }
     }
@@ -95,10 +94,12 @@ class GltfWriter {
   }
 
   void add_camera(const Camera& camera) {
+    const float near_depth =
+        std::max(camera.near_depth, std::min(near_per_size * length(bounds_.size()), farthest_near));
     const json perspective{{"yfov", glm::radians(camera.fov_degrees)},
                            {"aspectRatio", presentation_.aspect},
-                           {"znear", std::min(near_per_size * length(bounds_.size()), farthest_near)},
-                           {"zfar", 2 * dome_radius()}};
+                           {"znear", near_depth},
+                           {"zfar", camera.near_depth + 2 * dome_radius()}};
     const std::size_t lens =
         file_.add("cameras", {{"name", camera.name}, {"type", "perspective"}, {"perspective", perspective}});
     const glm::dquat turn = normalize(glm::quatLookAtRH(Vec3d(camera.forward), Vec3d(camera.up)));
@@ -131,13 +132,11 @@ class GltfWriter {
     return additions;
   }
 
-  std::size_t add_material(const Material& material, const json& textures) {
+  std::size_t add_material(const Material& material, const UnlitLook& look, const json& textures) {
     json entry = unlit_material(material.name);
     entry.merge_patch(textures);
     if (material.is_glass()) {
-      // Blending cannot tint, but a black veil dims as much. Browsers blend sRGB values.
-      const float passed = std::pow(std::min(luminance(material.transmittance), 1.F), 1 / display_gamma);
-      entry["pbrMetallicRoughness"]["baseColorFactor"] = {0, 0, 0, 1 - passed};
+      entry["pbrMetallicRoughness"]["baseColorFactor"] = {look.veil.r, look.veil.g, look.veil.b, look.veil.a};
       entry["alphaMode"] = "BLEND";
     } else if (material.alpha_cutoff > 0 && material.reflectance_texture != no_index) {
       entry["alphaMode"] = "MASK";

@@ -16,8 +16,12 @@ constexpr float label_gap = 44, label_repeat = 320;
 
 std::string xml_text(std::string_view text) {
   std::string safe;
-  for (const char c : text) {
-    if (c == '<' || c == '>' || c == '&') {
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const char c = text.front();
+    if (text.starts_with("\uFFFE") || text.starts_with("\uFFFF")) {  // Valid in UTF-8, but not in XML.
+      safe += "\uFFFD";
+      text.remove_prefix(2);
+    } else if (c == '<' || c == '>' || c == '&') {
       safe += fmt::format("&#{};", int(c));
     } else {
       safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;

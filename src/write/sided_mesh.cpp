@@ -44,17 +44,18 @@ class Separator {
     for (const int k : {0, side == front ? 1 : 2, side == front ? 2 : 1}) {
       const Index position = triangle.vertices[k];
       if (material.is_glass()) {
-        add_corner(lit_.irradiance.size() + 2 * position + side, {position, known->second, side, {}});
+        add_corner(lit_.irradiance.size() + 2 * position + side,
+                   {position, known->second, side, shading_at(polygon, position, Rgb(0))});
       } else {
         const Index light = lit_.light[index].corners[side][k];
-        add_corner(light, {position, known->second, side, shading_at(polygon, position, light)});
+        add_corner(light, {position, known->second, side, shading_at(polygon, position, lit_.irradiance[light])});
       }
     }
   }
 
-  Shading shading_at(Index polygon, Index position, Index light) const {
+  Shading shading_at(Index polygon, Index position, Rgb irradiance) const {
     const Material& material = scene_.material_of(polygon);
-    Shading shading{lit_.irradiance[light], material.reflectance};
+    Shading shading{irradiance, material.reflectance};
     const bool textured = material.is_textured();
     if (!textured && scene_.corner_colours.empty()) return shading;
     const CornerBlend blend = blend_at(scene_, polygon, mesh_.positions[position]);

@@ -5,7 +5,7 @@
 
 namespace lambent {
 
-/// The texture as a PNG or a JPEG: the original file if it is one.
+/// The texture as a PNG or a JPEG: the original file, less its EXIF data, if it is one.
 std::string texture_file(const Texture& texture);
 
 inline std::string media_type_of(std::string_view file) {

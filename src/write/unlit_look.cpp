@@ -1,8 +1,10 @@
 #include "write/unlit_look.h"
 
-#include "core/parallel.h"
+#include <glm/exponential.hpp>
+
 #include "image/codec.h"
 #include "render/tone.h"
+#include "scene/painting.h"
 #include "write/texture_file.h"
 
 namespace lambent {
@@ -11,6 +13,7 @@ namespace {
 constexpr float unseen_loss = 0.005F;  // The share of a texture's light that clamping may take.
 constexpr float gain_step = 1.1F, most_gain = 64;
 constexpr float darkest_mean = 1e-4F;
+constexpr float display_gamma = 2.2F;
 
 struct Sample {
   float value, weight;
@@ -55,22 +58,17 @@ void for_each_corner(std::span<const BakedPart* const> parts, const Visit& visit
   }
 }
 
-/// A texture of the same size and wrapping, with `texel_at(uv)` as its linear colour and alpha.
-template <class TexelAt>
-Texture repainted(const Texture& like, const TexelAt& texel_at) {
+/// As `painted_like`, but a photograph is still exported as a JPEG.
+Texture repainted(const Texture& like, const std::function<glm::vec4(Vec2)>& texel_at) {
+  Texture texture = painted_like(like, texel_at);
+  if (like.file_bytes.empty() || media_type_of(like.file_bytes) != "image/jpeg") return texture;
   Bitmap colours(like.width, like.height);
-  std::vector<std::uint8_t> alphas(colours.pixels.size());
-  parallel_for(alphas.size(), like.width, [&](std::size_t i) {
-    const glm::vec4 texel = texel_at((Vec2(i % like.width, i / like.width) + 0.5F) / Vec2(like.width, like.height));
-    colours.pixels[i] = to_srgb(Rgb(texel));
-    alphas[i] = std::uint8_t(std::lround(255 * texel.a));
-  });
-  Texture texture = texture_from(colours);
-  for (std::size_t i = 0; i < alphas.size(); ++i) texture.texels[4 * i + 3] = alphas[i];
-  texture.wrap_u = like.wrap_u;
-  texture.wrap_v = like.wrap_v;
-  const bool photograph = !like.file_bytes.empty() && media_type_of(like.file_bytes) == "image/jpeg";
-  if (photograph && std::ranges::min(alphas) == 255) texture.file_bytes = encode_jpeg(colours);
+  for (std::size_t i = 0; i < colours.pixels.size(); ++i) {
+    const std::uint8_t* texel = &texture.texels[4 * i];
+    if (texel[3] < 255) return texture;
+    colours.pixels[i] = {texel[0], texel[1], texel[2]};
+  }
+  texture.file_bytes = encode_jpeg(colours);
   return texture;
 }
 
@@ -116,27 +114,57 @@ void merge_emission(UnlitLook& look, const Scene& scene, std::span<const BakedPa
   look.mean_shown = max(shown(look.mean_reflectance, look.mean_emission), darkest_mean);
 }
 
+/// Blending cannot tint, but a black veil dims as much, and a bright one adds a glow. Browsers blend sRGB values.
+glm::vec4 veil_of(Rgb transmittance, Rgb exposed_emission) {
+  const float passed = std::pow(std::min(luminance(transmittance), 1.F), 1 / display_gamma);
+  const Rgb glow = pow(tone_curve(exposed_emission), Rgb(1 / display_gamma));
+  const float alpha = std::min(std::max(1 - passed, max_component(glow)), 1.F);
+  return {alpha > 0 ? min(pow(glow / alpha, Rgb(display_gamma)), 1.F) : Rgb(0), alpha};
+}
+
+UnlitLook glass_look(const Scene& scene, const MeshPart& part, float exposure) {
+  const Material& material = scene.materials[part.material];
+  const Rgb emission = part.emits ? exposure * material.emission : Rgb(0);
+  UnlitLook look{.original = material.transmittance_texture};
+  if (look.original == no_index && part.emits) look.original = material.emission_texture;
+  if (look.original == no_index) {
+    look.veil = veil_of(material.transmittance, emission);
+    return look;
+  }
+  look.adapted = repainted(scene.textures[look.original], [&](Vec2 uv) {
+    const auto texel = [&](Index texture) {
+      return texture == no_index ? Rgb(1) : Rgb(scene.textures[texture].sample(uv));
+    };
+    return veil_of(material.transmittance * texel(material.transmittance_texture),
+                   emission * texel(material.emission_texture));
+  });
+  return look;
+}
+
 }  // namespace
 
 Rgb UnlitLook::vertex_colour(const Scene& scene, const MeshPart& part, const Shading& shading, float exposure) const {
+  if (scene.materials[part.material].is_glass()) return Rgb(1);
   return tone_curve(exposure * radiance_of(scene, part, shading, mean_reflectance, mean_emission)) / mean_shown;
 }
 
-std::pair<Index, Index> look_key(const Scene& scene, const MeshPart& part) {
+LookKey look_key(const Scene& scene, const MeshPart& part) {
   const Material& material = scene.materials[part.material];
-  if (material.is_glass()) return {no_index, no_index};
-  return {material.reflectance_texture, part.emits && material.emission_texture != no_index ? part.material : no_index};
+  if (material.is_glass()) return {no_index, part.material, part.emits};
+  const bool glows = part.emits && material.emission_texture != no_index;
+  return {material.reflectance_texture, glows ? part.material : no_index, glows};
 }
 
 UnlitLook choose_look(const Scene& scene, std::span<const BakedPart* const> parts, float exposure) {
-  const auto [texture, glowing_material] = look_key(scene, *parts[0]);
+  if (scene.materials[parts[0]->material].is_glass()) return glass_look(scene, *parts[0], exposure);
+  const auto [texture, material, glows] = look_key(scene, *parts[0]);
   UnlitLook look{.original = texture};
   std::vector<Rgb> surveyed;
   if (texture != no_index) {
     surveyed = survey(scene.textures[texture], scene.materials[parts[0]->material].alpha_cutoff);
     look.mean_shown = look.mean_reflectance = mean_of(surveyed);
   }
-  if (glowing_material != no_index)
+  if (glows)
     merge_emission(look, scene, parts, exposure);
   else if (texture != no_index)
     brighten_if_needed(look, scene, parts, surveyed, exposure);

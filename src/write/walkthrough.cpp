@@ -65,6 +65,7 @@ class PageData {
                                  {"forward", to_array(camera.forward)},
                                  {"up", to_array(camera.up)},
                                  {"fov", camera.fov_degrees},
+                                 {"near", camera.near_depth},
                                  {"exposure", presentation.exposures[k++]}});
   }
 
@@ -113,6 +114,7 @@ class PageData {
   /// What one draw call cannot vary. Glass sorts last, since it is drawn over the rest.
   struct Batch {
     bool glass = false;
+    bool glows = false;  // Glass that emits takes a second call.
     Index reflectance_texture = no_index, emission_texture = no_index;
     float alpha_cutoff = 0;
 
@@ -121,14 +123,16 @@ class PageData {
 
   Batch batch_of(const MeshPart& part) const {
     const Material& material = scene_.materials[part.material];
-    if (material.is_glass()) return {.glass = true};
-    return {false, material.reflectance_texture, part.emits ? material.emission_texture : no_index,
+    const Index emission_texture = part.emits ? material.emission_texture : no_index;
+    if (material.is_glass()) return {true, part.emits, material.transmittance_texture, emission_texture};
+    return {false, false, material.reflectance_texture, emission_texture,
             material.reflectance_texture == no_index ? 0 : material.alpha_cutoff};
   }
 
   void begin_batch(const Batch& batch, std::size_t first) {
     json entry{{"first", first},
                {"glass", batch.glass},
+               {"glows", batch.glows},
                {"reflectance_texture", add_texture(batch.reflectance_texture)},
                {"emission_texture", add_texture(batch.emission_texture)},
                {"alpha_cutoff", batch.alpha_cutoff}};
@@ -140,8 +144,9 @@ class PageData {
     const auto [known, is_new] = texture_numbers_.try_emplace(index, texture_numbers_.size());
     if (is_new) {
       const Texture& texture = scene_.textures[index];
-      data["textures"].push_back(
-          {{"block", blocks.size()}, {"wrap", {gl_wrap(texture.wrap_u), gl_wrap(texture.wrap_v)}}});
+      data["textures"].push_back({{"block", blocks.size()},
+                                  {"size", {texture.width, texture.height}},
+                                  {"wrap", {gl_wrap(texture.wrap_u), gl_wrap(texture.wrap_v)}}});
       blocks.push_back(texture_file(texture));
     }
     return known->second;

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import validator from "gltf-validator";
 import { HOSTILE, SIZE, writeYard } from "./scenes.js";
-import { assertAlike, assertNear, lambent, launch, read, scratch } from "./support.js";
+import { assertAlike, assertNear, drawnByThree, lambent, launch, read, scratch } from "./support.js";
 
 writeYard("yard.json");
 lambent("solve", "yard.json", "--error", 4, "-o", "yard.lambent");
@@ -46,25 +45,17 @@ test("three.js draws it as render does, from both sides of a sheet", async (t) =
   await exported("yard.lambent", "yard.glb");
   const browser = await launch();
   t.after(() => browser.close());
-  const page = await browser.newPage();
-  await page.route("http://localhost/**", (route) => {
-    const { pathname } = new URL(route.request().url());
-    route.fulfill({
-      path: pathname.endsWith(".glb") ? scratch(pathname) : fileURLToPath(new URL(`.${pathname}`, import.meta.url)),
-    });
-  });
-  await page.goto("http://localhost/three.html");
-  const pictures = await page.evaluate(({ width, height }) => window.draw("yard.glb", width, height), SIZE);
+  const pictures = await drawnByThree(browser, "yard.glb", SIZE);
 
   // The file has the first camera's exposure, so the second is compared with a file made for it.
   await exported("yard.lambent", "back.glb", "--camera", HOSTILE);
-  const [behind] = await page.evaluate(({ width, height }) => window.draw("back.glb", width, height), SIZE);
+  const [behind] = await drawnByThree(browser, "back.glb", SIZE);
   for (const [picture, camera] of [
     [pictures[0], "front"],
     [behind, HOSTILE],
   ]) {
     lambent("render", "yard.lambent", "--camera", camera, "-o", "expected.png");
-    assertAlike(t, Buffer.from(picture, "base64"), read("expected.png"));
+    assertAlike(t, picture, read("expected.png"));
   }
 });
 

@@ -6,7 +6,7 @@ export const HOSTILE = '</script><b id="injected">"&amp;<!--';
 export const SIZE = { width: 400, height: 250 };
 export const STAIRS = { x: 2.5, steps: 5, rise: 0.18 };
 
-function writeTexture(name, texel) {
+export function writeTexture(name, texel) {
   const image = new PNG({ width: 32, height: 32 });
   for (let i = 0; i < 32 * 32; ++i) image.data.set(texel(i % 32, i >> 5), 4 * i);
   fs.writeFileSync(scratch(name), PNG.sync.write(image));

@@ -49,6 +49,29 @@ export async function withPage(browser, name, options, use) {
   }
 }
 
+/**
+ * A PNG file for each camera of an exported file, as three.js draws it.
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} name
+ * @param {{width: number, height: number}} size
+ */
+export async function drawnByThree(browser, name, size) {
+  const page = await browser.newPage();
+  await page.route("http://localhost/**", (route) => {
+    const { pathname } = new URL(route.request().url());
+    route.fulfill({
+      path: pathname.endsWith(".glb") ? scratch(pathname) : fileURLToPath(new URL(`.${pathname}`, import.meta.url)),
+    });
+  });
+  await page.goto("http://localhost/three.html");
+  const pictures = await page.evaluate(({ name, width, height }) => window.draw(name, width, height), {
+    name,
+    ...size,
+  });
+  await page.close();
+  return pictures.map((picture) => Buffer.from(picture, "base64"));
+}
+
 /** The mean difference between two PNG files, in levels of 255. */
 export function meanDifference(...files) {
   const [a, b] = files.map((file) => PNG.sync.read(file));

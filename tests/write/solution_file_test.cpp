@@ -5,6 +5,7 @@
 #include "render/render.h"
 #include "support/hand_made.h"
 #include "support/scratch.h"
+#include "write/records.h"
 
 namespace lambent {
 namespace {
@@ -49,6 +50,20 @@ TEST(SolutionFile, HoldsEverything) {
 // Every release must open this file. Never make it again.
 TEST(SolutionFile, OpensVersion1) {
   expect_everything(decode_solution(text_of(LAMBENT_SOURCE_DIR "/tests/write/version-1.lambent"), "a"));
+}
+
+TEST(SolutionFile, GlassOfTheFirstReleaseStaysDark) {
+  const auto emission_of = [](const std::string& keys) {
+    Scene scene;
+    Solution solution;
+    read_solution_header(
+        R"({"stats": {}, "visible_triangles": 0, "scene": {"materials": [{"emission": [2, 2, 2], )" + keys + "}]}}",
+        scene, solution);
+    return scene.materials.at(0).emission;
+  };
+  EXPECT_EQ(emission_of(R"("transmittance": [1, 1, 1])"), Rgb(0));
+  EXPECT_EQ(emission_of(R"("transmittance": [0, 0, 0])"), Rgb(2));
+  EXPECT_EQ(emission_of(R"("transmittance": [1, 1, 1], "transmittance_texture": 4294967295)"), Rgb(2));
 }
 
 TEST(SolutionFile, ArraysOfManyFramesComeBackExactly) {

@@ -3,6 +3,16 @@ import { element } from "../common/dom.js";
 const SAMPLES = 4;
 
 /**
+ * The same context on every call.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function contextOf(canvas) {
+  const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+  if (!gl) throw new Error("This browser has no WebGL 2. Turn on graphics acceleration, or try another browser.");
+  return gl;
+}
+
+/**
  * Links two of the page's shaders. Returns a function that makes the program current and sets uniforms by name.
  * @param {WebGL2RenderingContext} gl
  * @param {string} vertexShader

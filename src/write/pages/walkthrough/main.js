@@ -1,13 +1,14 @@
 import { element, find, saveAs } from "../common/dom.js";
 import { watchGestures } from "../common/gestures.js";
 import { Geometry } from "./geometry.js";
+import { contextOf } from "./gl.js";
 import { loadModel } from "./model.js";
 import { Motion } from "./motion.js";
 import { connectPanel, notify } from "./panel.js";
 import { Probe } from "./probe.js";
 import { Renderer } from "./renderer.js";
 import { watchSteering } from "./steering.js";
-import { add } from "./vec.js";
+import { add, norm, subtract } from "./vec.js";
 import { View } from "./view.js";
 
 const LONGEST_FRAME_SECONDS = 0.25; // A stall must not become a leap.
@@ -106,7 +107,13 @@ class Walkthrough {
   }
 
   draw() {
-    if (!this.renderer.gl.isContextLost()) this.renderer.draw(this.view, this.motion.near());
+    if (!this.renderer.gl.isContextLost()) this.renderer.draw(this.view, this.near());
+  }
+
+  /** A camera's own near plane holds at its bookmark, and closes in as the viewer leaves. */
+  near() {
+    const { position, near } = this.model.cameras[this.view.camera];
+    return Math.max(this.motion.near(), near - norm(subtract(this.view.position, position)));
   }
 
   updateLink() {
@@ -132,7 +139,9 @@ class Walkthrough {
 
 try {
   const bar = find("progress", HTMLProgressElement);
-  const { view } = new Walkthrough(await loadModel((fraction) => (bar.value = fraction)));
+  const gl = contextOf(find("canvas", HTMLCanvasElement));
+  const model = await loadModel((fraction) => (bar.value = fraction), gl.getParameter(gl.MAX_TEXTURE_SIZE));
+  const { view } = new Walkthrough(model);
   const touch = matchMedia("(pointer: coarse)").matches;
   if (view.mode === "orbit") notify(`Drag to orbit, ${touch ? "pinch" : "scroll"} to zoom`);
   else notify(`Drag to look, ${touch ? "push the stick" : "W A S D"} to move`);

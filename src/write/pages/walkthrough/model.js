@@ -3,9 +3,10 @@ import { element, pageData } from "../common/dom.js";
 /**
  * What src/write/walkthrough.cpp writes. A stream has a block for each byte of its items.
  * @typedef {import("./vec.js").Vec} Vec
- * @typedef {{name: string, position: Vec, forward: Vec, up: Vec, fov: number, exposure: number}} Bookmark
+ * @typedef {{name: string, position: Vec, forward: Vec, up: Vec, fov: number, near: number,
+ *   exposure: number}} Bookmark
  * @typedef {{first: number, count: number, reflectance_texture: number | null, emission_texture: number | null,
- *   alpha_cutoff: number, glass: boolean}} Batch Triangles that one call draws.
+ *   alpha_cutoff: number, glass: boolean, glows: boolean}} Batch Triangles that one call draws.
  * @typedef {{count: number, stride: number, first_block: number}} Stream
  * @typedef {object} Description
  * @property {string} title
@@ -15,7 +16,7 @@ import { element, pageData } from "../common/dom.js";
  * @property {Bookmark[]} cameras At least one.
  * @property {Batch[]} batches
  * @property {{first: number, name: string}[]} parts In the order of their triangles.
- * @property {{block: number, wrap: number[]}[]} textures
+ * @property {{block: number, size: number[], wrap: number[]}[]} textures
  * @property {{width: number, height: number, exposure: number}} sky
  * @property {{knee: number, bleach: number}} tone
  * @property {number[][]} colour_scale
@@ -29,8 +30,9 @@ import { element, pageData } from "../common/dom.js";
 /**
  * Decodes the page's data, and frees the text that held it.
  * @param {(fraction: number) => void} onProgress
+ * @param {number} longestSide Of a texture that the graphics card takes.
  */
-export async function loadModel(onProgress) {
+export async function loadModel(onProgress, longestSide) {
   /** @type {Description} */
   const description = pageData();
   let blocksRead = 0;
@@ -70,11 +72,23 @@ export async function loadModel(onProgress) {
     uvs: await floats("uvs"),
     skyRadiance: await floats("sky"),
     images: await Promise.all(
-      description.textures.map(({ block }) =>
-        createImageBitmap(takeBlock(block), { premultiplyAlpha: "none", colorSpaceConversion: "none" }),
-      ),
+      description.textures.map((texture) => decode(takeBlock(texture.block), texture.size, longestSide)),
     ),
   };
+}
+
+/**
+ * Decodes an image, and shrinks any side that is too long.
+ * @param {Blob} file
+ * @param {number[]} size
+ * @param {number} longestSide
+ */
+function decode(file, size, longestSide) {
+  /** @type {ImageBitmapOptions} */
+  const options = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
+  if (Math.max(...size) <= longestSide) return createImageBitmap(file, options);
+  const [resizeWidth, resizeHeight] = size.map((side) => Math.min(side, longestSide));
+  return createImageBitmap(file, { ...options, resizeWidth, resizeHeight, resizeQuality: "high" });
 }
 
 /**

@@ -1,4 +1,4 @@
-import { LinearTarget, bindNewBuffer, bindNewTexture, imageTexture, linkProgram, rowTexture } from "./gl.js";
+import { LinearTarget, bindNewBuffer, bindNewTexture, contextOf, imageTexture, linkProgram, rowTexture } from "./gl.js";
 import { SHOWS } from "./view.js";
 
 const MOST_PIXEL_RATIO = 2; // A phone's third pixel costs much memory and shows little.
@@ -13,8 +13,7 @@ export class Renderer {
    * @param {import("./model.js").Model} model
    */
   constructor(canvas, model) {
-    const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
-    if (!gl) throw new Error("This browser has no WebGL 2. Turn on graphics acceleration, or try another browser.");
+    const gl = contextOf(canvas);
     this.gl = gl;
     this.canvas = canvas;
     this.model = model;
@@ -50,7 +49,6 @@ export class Renderer {
     this.triangles = bindNewBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, model.indices);
     gl.enable(gl.CULL_FACE);
     gl.depthFunc(gl.LEQUAL);
-    gl.blendFunc(gl.ZERO, gl.SRC_COLOR);
     gl.enable(gl.POLYGON_OFFSET_FILL);
   }
 
@@ -83,9 +81,10 @@ export class Renderer {
     const show = SHOWS.indexOf(view.show);
     this.useSurface({ ...lens, eye: view.position, near, exposure, show, log_range, colour_scale: this.colourScale });
     if (view.wireframe) gl.polygonOffset(1, 1);
-    this.drawBatches({ glass: false, wire: false });
-    if (view.wireframe) this.drawBatches({ glass: false, wire: true });
-    if (natural) this.drawBatches({ glass: true, wire: false });
+    const opaque = model.batches.filter(({ glass }) => !glass);
+    this.drawBatches(opaque, { tint: false, wire: false });
+    if (view.wireframe) this.drawBatches(opaque, { tint: false, wire: true });
+    if (natural) this.drawGlass();
 
     this.target.resolve();
     gl.disable(gl.DEPTH_TEST);
@@ -94,15 +93,31 @@ export class Renderer {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
-  /** @param {{glass: boolean, wire: boolean}} pass */
-  drawBatches(pass) {
+  /** Glass tints what lies behind it, and then adds its own light. Neither step needs it sorted by depth. */
+  drawGlass() {
+    const { gl } = this;
+    const panes = this.model.batches.filter(({ glass }) => glass);
+    const glowing = panes.filter(({ glows }) => glows);
+    gl.enable(gl.BLEND);
+    gl.depthMask(false);
+    gl.blendFunc(gl.ZERO, gl.SRC_COLOR);
+    this.drawBatches(panes, { tint: true, wire: false });
+    gl.blendFunc(gl.ONE, gl.ONE);
+    this.drawBatches(glowing, { tint: false, wire: false });
+    gl.depthMask(true);
+    gl.disable(gl.BLEND);
+  }
+
+  /**
+   * @param {import("./model.js").Batch[]} batches
+   * @param {{tint: boolean, wire: boolean}} pass
+   */
+  drawBatches(batches, pass) {
     const { gl } = this;
     const textureOf = (/** @type {number | null} */ index) => (index === null ? this.white : this.textures[index]);
     if (pass.wire) this.edges ??= bindNewBuffer(gl, gl.ELEMENT_ARRAY_BUFFER, edgesOf(this.model.indices));
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, pass.wire ? this.edges : this.triangles);
-    if (pass.glass) gl.enable(gl.BLEND);
-    gl.depthMask(!pass.glass);
-    for (const batch of this.model.batches.filter(({ glass }) => glass === pass.glass)) {
+    for (const batch of batches) {
       this.useSurface({
         ...pass,
         reflectance_texture: textureOf(batch.reflectance_texture),
@@ -112,8 +127,6 @@ export class Renderer {
       const each = pass.wire ? 6 : 3;
       gl.drawElements(pass.wire ? gl.LINES : gl.TRIANGLES, each * batch.count, gl.UNSIGNED_INT, 4 * each * batch.first);
     }
-    gl.depthMask(true);
-    gl.disable(gl.BLEND);
   }
 
   fitCanvas() {
