@@ -34,6 +34,15 @@ std::vector<float> importance_of(std::span<const Vec3> positions, std::span<cons
   return values;
 }
 
+/// A face with two corners at one position has no area, and a collapse would remove it twice.
+void drop_pinched_faces(SidedMesh& mesh) {
+  for (Index first = 0; first < mesh.corners.size(); first += 3) {
+    const Index a = mesh.position_of(first), b = mesh.position_of(first + 1), c = mesh.position_of(first + 2);
+    if (a == b || b == c || c == a) std::fill_n(&mesh.corners[first], 3, no_index);
+  }
+  std::erase(mesh.corners, no_index);
+}
+
 /// Works in rounds. Each assesses in parallel the positions whose faces have changed, and then makes the cheapest
 /// collapses that share no face.
 class Simplifier {
@@ -143,6 +152,7 @@ class Simplifier {
 
 void simplify(SidedMesh& mesh, const Scene& scene, std::span<const Camera> cameras, float exposure,
               std::optional<std::size_t> budget) {
+  drop_pinched_faces(mesh);
   Simplifier simplifier(mesh, scene, exposure);
   simplifier.remove_invisible();
   if (budget && mesh.faces() > *budget) simplifier.reduce_to(*budget, importance_of(mesh.positions, cameras));

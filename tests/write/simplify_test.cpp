@@ -164,6 +164,15 @@ TEST(Simplify, OpensNoCrackAtAnyBudget) {
   }
 }
 
+TEST(Simplify, DropsAFaceWithTwoCornersAtOnePosition) {
+  HandMade made = sheet(round_shadow);
+  SidedMesh mesh = welded(made);
+  for (Index first = 0; first < 3000; first += 3)
+    mesh.corners.insert(mesh.corners.end(), {mesh.corners[first], mesh.corners[first], mesh.corners[first + 1]});
+  simplify(mesh, *made.scene, {}, 1, 300);
+  EXPECT_EQ(mesh.corners, simplified(sheet(round_shadow), 300).corners);
+}
+
 TEST(Simplify, IsTheSameOnAnyThreadCount) {
   std::array<SidedMesh, 2> meshes;
   with_threads(1, [&] { meshes[0] = simplified(sheet(round_shadow), 300); });
