@@ -1,5 +1,7 @@
 #include "lambent/passes.h"
 
+#include <chrono>
+
 #include "api/checks.h"
 #include "api/exposure.h"
 #include "api/inside.h"
@@ -12,19 +14,45 @@ namespace {
 
 constexpr double reference_pixels = 320 * 180;  // A few seconds of path tracing.
 
-ReportView view_of(const lambent::Scene& scene, const PassesSettings& settings) {
+// Of a time limit: the most for the reference, and what is kept for the last pass's pictures and the page.
+constexpr double reference_share = 0.25, closing_share = 0.15;
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+ReportView view_of(const lambent::Scene& scene, const PassesSettings& settings, std::optional<double> seconds) {
   ReportView view{scene.cameras.front(), scene.width, scene.height};
   const double scale = std::min(std::sqrt(reference_pixels / (double(scene.width) * scene.height)), 1.0);
   LinearImage& reference = view.reference;
   reference.width = std::max(int(std::lround(scale * scene.width)), 1);
   reference.height = std::max(int(std::lround(scale * scene.height)), 1);
-  reference.pixels = trace_reference(scene, view.camera, reference.width, reference.height, settings.reference_samples);
+  // Under a time limit, each trace tells how many samples the next has time for.
+  const Stopwatch all;
+  for (int samples = seconds ? 1 : settings.reference_samples, traced = 0; samples > traced;) {
+    const Stopwatch one;
+    reference.pixels = trace_reference(scene, view.camera, reference.width, reference.height, traced = samples);
+    const double affordable = traced * (reference_share * seconds.value_or(0) - all.seconds()) / one.seconds();
+    samples = int(std::clamp<double>(affordable, 0, settings.reference_samples));
+  }
   view.exposure = exposure_factor(settings.exposure, [&] { return automatic_exposure(reference.pixels); });
   return view;
 }
 
-lambent::Solution solve_into(PassesReport& report, const Scene& scene, const Method& method) {
+/// The solver's clock stops while pictures are drawn, so the time limit is also held to `watch`.
+lambent::Solution solve_into(PassesReport& report, const Scene& scene, const Method& method, Stopwatch watch) {
   report.begin_method(method.label);
+  SolveSettings settings = method.settings;
+  bool is_late = false;
+  settings.progress = [&](const Progress& progress) {
+    if (method.settings.progress && !method.settings.progress(progress)) return is_late = false;
+    is_late = settings.seconds && watch.seconds() > (1 - closing_share) * *settings.seconds;
+    return !is_late;
+  };
   bool any_pass = false;
   const SolveObservers observers{
       .polygons = [&](const lambent::Solution& stage) { report.add_polygons(stage); },
@@ -34,7 +62,8 @@ lambent::Solution solve_into(PassesReport& report, const Scene& scene, const Met
             report.add_pass(stage);
             any_pass = true;
           }};
-  lambent::Solution solution = lambent::solve(Inside::of(scene), method.settings, observers);
+  lambent::Solution solution = lambent::solve(Inside::of(scene), settings, observers);
+  if (is_late && solution.stats.ending == Ending::cancelled) solution.stats.ending = Ending::out_of_time;
   if (!any_pass) report.add_pass(solution);  // It was stopped early.
   return solution;
 }
@@ -54,11 +83,12 @@ Solution write_passes(const Scene& scene, const std::vector<Method>& methods, co
   std::ranges::transform(methods, last_passes.begin(), [](const Method& method) { return method.settings.passes; });
   const ReportFolder place(folder, last_passes);
   return Inside::wrap(on_threads(methods[0].settings.threads, [&] {
-    PassesReport report(place, settings.title, view_of(*Inside::of(scene), settings));
-    lambent::Solution first = solve_into(report, scene, methods[0]);
+    const Stopwatch watch;
+    PassesReport report(place, settings.title, view_of(*Inside::of(scene), settings, methods[0].settings.seconds));
+    lambent::Solution first = solve_into(report, scene, methods[0], watch);
     Ending ending = first.stats.ending;
     for (std::size_t k = 1; k < methods.size() && ending != Ending::cancelled; ++k)
-      ending = solve_into(report, scene, methods[k]).stats.ending;
+      ending = solve_into(report, scene, methods[k], {}).stats.ending;
     report.finish();
     return first;
   }));

@@ -19,7 +19,7 @@ void ExportJob::write(const std::filesystem::path& file) {
   job.load();
   job.check_output(file);
   put_chosen_camera_first();
-  job.output_time = {.share = 0.25, .seconds = 0.1};
+  job.output_time = {.share = 0.25, .seconds = 0.1};  // As measured for a furnished room's walkthrough.
   api::export_mesh(job.solution(Coverage::anywhere), file, settings_);
   job.say("wrote " + file.string());
 }

@@ -20,7 +20,7 @@ std::vector<api::Camera> sample_of(const std::vector<api::Camera>& path) {
 
 /// As measured on two cores for PNG, the slowest format. Each picture also goes through the whole mesh.
 OutputTime time_to_draw(const api::Views& views, std::size_t pictures) {
-  constexpr double seconds_per_pixel = 4e-8, share_per_picture = 0.02, most_share = 1;
+  constexpr double seconds_per_pixel = 6e-8, share_per_picture = 0.02, most_share = 1;
   return {std::min(share_per_picture * double(pictures), most_share),
           seconds_per_pixel * views.width * views.height * double(pictures)};
 }

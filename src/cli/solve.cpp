@@ -19,7 +19,7 @@ class Solve : public Command {
   void run() override {
     job_.load();
     job_.check_output(file_);
-    job_.output_time = {.share = 0.05};  // Twice what a mountain of a quarter of a million faces takes.
+    job_.output_time = {.share = 0.05};  // Saving a furnished room takes 3% of its quickest solve.
     // A solution made for other cameras may not reach where these stand.
     const auto saved = job_.replaces_cameras() ? std::nullopt : job_.saved();
     const api::Solution solution = job_.run_solve(Coverage::anywhere, [&](const SolveSettings& settings) {

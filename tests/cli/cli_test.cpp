@@ -202,6 +202,8 @@ TEST_F(Cli, AStandardErrorThatCannotBeWrittenLosesNothing) {
 TEST_F(Cli, TheTimeLimitAndSignalsStillWriteAPicture) {
   const std::string endless = "lambent render '" LAMBENT_SOURCE_DIR "/scenes/cornell.json' --size 64x64 --error 0.01 ";
   EXPECT_THAT(succeed(endless + "--time 0 -o timed.png").errors, HasSubstr("time ran out"));
+  EXPECT_THAT(succeed("lambent passes room.json --time 0 --reference-samples 1000000 -o report").errors,
+              HasSubstr("time ran out"));
   // The signal is sent once the program has a handler for it. `timeout` sends its own twice.
   for (const auto& [name, signals] : {std::pair("int.png", "-INT $!"), std::pair("term.png", "-TERM $! -$!")}) {
     const Outcome stopped = succeed("set -m; " + endless + "-o " + name + R"( &
