@@ -5,6 +5,7 @@
 #include "core/buckets.h"
 #include "core/error.h"
 #include "read/scene_keys.h"
+#include "read/wording.h"
 #include "scene/appearance.h"
 #include "scene/area_samples.h"
 #include "scene/daylight.h"
@@ -84,9 +85,7 @@ Scene scene_of(Model model, Library library) {
   return scene;
 }
 
-}  // namespace
-
-Scene read_scene(const Path& file) {
+Scene read_any(const Path& file) {
   if (extension_of(file) == ".json") return parse_scene(read_file(file, limits::scene_bytes), file);
   if (!is_model_file(file))
     throw Error(
@@ -96,6 +95,16 @@ Scene read_scene(const Path& file) {
   Library library(file);
   Model model = read_model(file, library);
   return scene_of(std::move(model), std::move(library));
+}
+
+}  // namespace
+
+Scene read_scene(const Path& file) {
+  try {
+    return read_any(file);
+  } catch (const Error& error) {
+    throw Error(valid_utf8(error.what()));  // It may hold the path of a file that a model named, in any encoding.
+  }
 }
 
 Scene parse_model(std::string_view bytes, const Path& name) {

@@ -2,8 +2,13 @@
 
 #include <cassert>
 
+#include "scene/area_samples.h"
+#include "scene/shells.h"
+
 namespace lambent {
 namespace {
+
+constexpr float narrowest_room = 1;  // Metres: a corridor.
 
 struct Layer {
   Index material;
@@ -13,6 +18,42 @@ struct Layer {
 /// Reversal keeps the first corner, and so the diagonals of the polygon's fan.
 Index corner_of(const Polygon& polygon, Index k, bool reversed) {
   return polygon.first_corner + (reversed ? (polygon.corner_count - k) % polygon.corner_count : k);
+}
+
+/// Whether a shell faces outward and is closed, with no camera inside and no room for one.
+bool is_solid_body(const Scene& scene, const Shell& shell) {
+  if (!shell.is_watertight) return false;
+  Box bounds;
+  double volume = 0;
+  const Vec3 origin = scene.positions[scene.vertices_of(scene.polygons[shell.polygons[0]])[0]];
+  for (const Index polygon : shell.polygons) {
+    const auto vertices = scene.vertices_of(scene.polygons[polygon]);
+    for (const Index vertex : vertices) bounds.add(scene.positions[vertex]);
+    volume +=
+        polygon_area(scene, polygon) * dot(scene.positions[vertices[0]] - origin, scene.polygons[polygon].normal) / 3;
+  }
+  const auto is_inside = [&](const Camera& camera) { return bounds.contains(camera.position); };
+  return volume > 0 && min_component(bounds.size()) < narrowest_room &&
+         std::ranges::none_of(scene.cameras, is_inside) && std::ranges::none_of(scene.path, is_inside);
+}
+
+/// Blender makes every material double-sided. Light inside a bulb reaches nobody, yet would take half of the lamp's
+/// rays.
+std::vector<bool> sealed_backs(const Scene& scene, std::span<const Finish> finishes) {
+  std::vector<bool> is_lamp(scene.objects.size()), sealed(scene.polygons.size());
+  for (const Polygon& polygon : scene.polygons)
+    if (finishes[polygon.material].emits_from_back && scene.materials[polygon.material].emits())
+      is_lamp[polygon.object] = true;
+  std::vector<Index> opaque;
+  for (Index polygon = 0; polygon < scene.polygons.size(); ++polygon) {
+    const Material& material = scene.material_of(polygon);
+    if (is_lamp[scene.polygons[polygon].object] && !material.is_glass() && material.alpha_cutoff == 0)
+      opaque.push_back(polygon);
+  }
+  for (const Shell& shell : find_shells(scene, opaque))
+    if (is_solid_body(scene, shell))
+      for (const Index polygon : shell.polygons) sealed[polygon] = true;
+  return sealed;
 }
 
 }  // namespace
@@ -34,11 +75,14 @@ void add_layers(Scene& scene, std::span<const Finish> finishes) {
   }
   if (std::ranges::all_of(layers, [](const auto& some) { return some.size() == 1; })) return;
 
+  const std::vector<bool> sealed = sealed_backs(scene, finishes);
   std::vector<Polygon> polygons;
   std::vector<Index> sources;  // For each new corner, the old one.
   std::vector<Vec3> normals;
-  for (const Polygon& polygon : scene.polygons) {
+  for (Index p = 0; p < scene.polygons.size(); ++p) {
+    const Polygon& polygon = scene.polygons[p];
     for (const auto [material, reversed] : layers[polygon.material]) {
+      if (reversed && sealed[p]) continue;
       const float sign = reversed ? -1 : 1;
       polygons.push_back({Index(sources.size()), polygon.corner_count, material, polygon.object, sign * polygon.normal,
                           polygon.smooth});

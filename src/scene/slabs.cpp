@@ -3,11 +3,10 @@
 #include <glm/exponential.hpp>
 #include <map>
 
-#include "core/groups.h"
 #include "core/quantile.h"
 #include "scene/area_samples.h"
-#include "scene/edges.h"
 #include "scene/painting.h"
+#include "scene/shells.h"
 
 namespace lambent {
 namespace {
@@ -17,15 +16,7 @@ constexpr Index thickness_samples = 15;
 // Of a coordinate, some tens of its rounding steps. Faces closer than this coincide.
 constexpr float coincident_share = 2e-6F;
 
-/// Glass that is joined along edges, with any opaque rim that closes it.
-struct Shell {
-  std::vector<Index> glass;
-  double area = 0;
-  double bending = 0;  // The sum over its edges of length times angle.
-  bool is_open = false;
-};
-
-/// The glass, and the faces whose every vertex is on glass.
+/// The glass, and the faces whose every vertex is on glass, as those of an opaque rim are.
 std::vector<Index> glass_and_rims(const Scene& scene) {
   std::vector<bool> on_glass(scene.positions.size());
   for (const Polygon& polygon : scene.polygons)
@@ -36,44 +27,6 @@ std::vector<Index> glass_and_rims(const Scene& scene) {
     if (std::ranges::all_of(scene.vertices_of(scene.polygons[polygon]), [&](Index vertex) { return on_glass[vertex]; }))
       found.push_back(polygon);
   return found;
-}
-
-std::vector<Shell> find_shells(const Scene& scene) {
-  const std::vector<Index> faces = glass_and_rims(scene);
-  std::vector<std::pair<Index, Index>> ends;  // Of each half-edge.
-  std::vector<Index> owners;                  // Into `faces`.
-  for (Index face = 0; face < faces.size(); ++face) {
-    const auto vertices = scene.vertices_of(scene.polygons[faces[face]]);
-    for (std::size_t k = 0; k < vertices.size(); ++k)
-      ends.emplace_back(vertices[k], vertices[(k + 1) % vertices.size()]);
-    owners.resize(ends.size(), face);
-  }
-  Groups groups(faces.size());
-  std::vector<float> bending(faces.size());
-  std::vector<bool> has_free_edge(faces.size());
-  const auto normal_at = [&](Index half_edge) { return scene.polygons[faces[owners[half_edge]]].normal; };
-  const auto ends_of = [&](Index half_edge) { return ends[half_edge]; };
-  for_each_edge(scene.positions.size(), ends.size(), ends_of, [&](std::span<const Index> edge) {
-    float cosine = 1;  // Of planes, not of normals, since a model's faces may be wound either way.
-    for (const Index half_edge : edge) {
-      groups.join(owners[edge[0]], owners[half_edge]);
-      cosine = std::min(cosine, std::abs(dot(normal_at(edge[0]), normal_at(half_edge))));
-    }
-    const float span = distance(scene.positions[ends[edge[0]].first], scene.positions[ends[edge[0]].second]);
-    for (const Index half_edge : edge) bending[owners[half_edge]] += 0.5F * span * std::acos(cosine);
-    if (edge.size() == 1) has_free_edge[owners[edge[0]]] = true;
-  });
-  const auto [shell_of, count] = std::move(groups).numbered();
-  std::vector<Shell> shells(count);
-  for (Index face = 0; face < faces.size(); ++face) {
-    Shell& shell = shells[shell_of[face]];
-    shell.area += polygon_area(scene, faces[face]);
-    shell.bending += bending[face];
-    if (!scene.material_of(faces[face]).is_glass()) continue;
-    shell.glass.push_back(faces[face]);
-    shell.is_open |= has_free_edge[face];
-  }
-  return shells;
 }
 
 /// How far a polygon lies along a line, in either direction. Infinite if the line misses it.
@@ -108,10 +61,13 @@ float thickness_of(const Scene& scene, std::span<const Index> glass) {
 
 /// Thickness times bending over area is about 2 pi d / w for a square slab of width w and thickness d, but 2 for a tube
 /// and 4 for a ball. Those may be a lamp's glass, whose light crosses one face only.
-bool is_slab(const Scene& scene, const Shell& shell) {
-  if (shell.is_open || shell.glass.empty()) return false;
-  const float thickness = thickness_of(scene, shell.glass);
-  return thickness <= 1.001F * thickest_slab && thickness * shell.bending < shell.area;
+bool is_slab(const Scene& scene, const Shell& shell, std::span<const Index> glass) {
+  if (std::ranges::any_of(shell.border, [&](Index polygon) { return scene.material_of(polygon).is_glass(); }))
+    return false;
+  double area = 0;
+  for (const Index polygon : shell.polygons) area += polygon_area(scene, polygon);
+  const float thickness = thickness_of(scene, glass);
+  return thickness <= 1.001F * thickest_slab && thickness * shell.bending < area;
 }
 
 }  // namespace
@@ -128,8 +84,11 @@ void make_slabs_single_panes(Scene& scene) {
   };
   std::vector<Index> in_slabs, uses(scene.materials.size());
   for (const Polygon& polygon : scene.polygons) ++uses[polygon.material];
-  for (const Shell& shell : find_shells(scene))
-    if (is_slab(scene, shell)) in_slabs.insert(in_slabs.end(), shell.glass.begin(), shell.glass.end());
+  for (const Shell& shell : find_shells(scene, glass_and_rims(scene))) {
+    std::vector<Index> glass = shell.polygons;
+    std::erase_if(glass, [&](Index polygon) { return !scene.material_of(polygon).is_glass(); });
+    if (is_slab(scene, shell, glass)) in_slabs.insert(in_slabs.end(), glass.begin(), glass.end());
+  }
   for (const Index polygon : in_slabs) --uses[scene.polygons[polygon].material];
   for (const Index polygon : in_slabs) {
     Index& material = scene.polygons[polygon].material;

@@ -71,6 +71,33 @@ TEST(Mtl, ANameThatIsNotUtf8IsSaidToBeSo) {
   EXPECT_THAT(scene.notes, Contains(HasSubstr("names are not UTF-8")));
 }
 
+TEST(Mtl, ARefusalIsUtf8WhateverTheFileIsCalled) {
+  const Scratch folder;
+  folder.write("gr\xFCn.png", "no image");
+  folder.write("m.mtl", "newmtl a\nmap_Kd gr\xFCn.png");
+  const auto model = folder.write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3");
+  EXPECT_THAT(refusal([&] { read_scene(model); }), HasSubstr("gr\uFFFDn.png: not an image"));
+}
+
+TEST(DoubleSided, TheInsideOfALampEmitsOnlyIfItCanMatter) {
+  const auto faces = [](const std::vector<std::uint8_t>& indices, float size, const std::string& more_nodes = "") {
+    GlbMaker glb;
+    glb.add_square(gltf_lamp(9) + R"(, "doubleSided": true)");
+    const std::string corners = glb.add_floats("VEC3", 4, {0, 0, 0, size, 0, 0, 0, size, 0, 0, 0, size});
+    glb.add_mesh(R"("material": 0, "attributes": {"POSITION": )" + corners + R"(}, "indices": )" +
+                 glb.add_accessor(glb.add_view(bytes_of(indices)), "SCALAR", 5121, indices.size()));
+    return parse_model(glb.file(R"({"mesh": 1})" + more_nodes, R"(, "cameras": [{"perspective": {"yfov": 1}}])"),
+                       "m.glb")
+        .polygons.size();
+  };
+  const std::vector<std::uint8_t> outward{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+  EXPECT_EQ(faces(outward, 0.2F), 4);
+  EXPECT_EQ(faces(outward, 5), 8);
+  EXPECT_EQ(faces(outward, 0.2F, R"(, {"camera": 0, "translation": [0.01, 0.01, 0.01]})"), 8);
+  EXPECT_EQ(faces({outward.rbegin(), outward.rend()}, 0.2F), 8);
+  EXPECT_EQ(faces({outward.begin() + 3, outward.end()}, 0.2F), 6);
+}
+
 TEST(PureWhite, ReflectsAsPaintDoesHoweverTheModelGivesIt) {
   const std::string ply =
       "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\n"
