@@ -43,7 +43,7 @@ class Spots {
 
   /// The largest of the textures that count and of `another`. None if there is none.
   Index largest_texture(Index another = no_index) const {
-    return std::ranges::max({alpha_, tint_, transmission_, another}, {},
+    return std::ranges::max(std::array{alpha_, tint_, transmission_, another}, {},
                             [&](Index texture) { return texture == no_index ? 0 : textures_[texture].texels.size(); });
   }
 

@@ -30,7 +30,7 @@ TEST(Slab, TwoFacesPassWhatOnePaneDoes) {
            box(0.3, 0.04),
            box(1, 0.006, glass + R"(, "rotate": [20, 30, 40], "translate": [50, 0, 0])"),
            box(1, 0.006, glass + R"(, "count": 4, "step": [1, 0, 0])"),
-           plate(sheets + ", " + rim),  // Wound every which way.
+           plate(fmt::format("{}, {}", sheets, rim)),  // Wound every which way.
            plate(sheets) + ", " + plate(rim, R"("material": {})"),
            box(1, 0.006) + ", " + box(1, 0.006),
            R"({"type": "lathe", "profile": [[0.2, 0], [0.2, 1], [0.195, 1], [0.195, 0], [0.2, 0]], )" + glass + "}",
