@@ -12,7 +12,7 @@ namespace lambent {
 namespace {
 
 constexpr int steps_in_a_walk = 64;
-// These find an opening of 1% of a lamp's housing, and the gap under a door to a camera, 99 times in 100.
+// About a thousand rays find an opening of 1% of a lamp's housing, and a hundred thousand the gap under a door.
 constexpr int walks_from_a_lamp = 16, walks_from_a_camera = 2048;
 constexpr std::size_t points_on_a_lamp = 8;
 // Most rays run farther than this in any room, and less far in a slab, a ceiling's void or a cupboard. A model of
@@ -31,12 +31,12 @@ std::vector<Enclosures::Lamp> lamps_of(const Scene& scene, float clearance) {
   for (const auto& [key, polygons] : emitters) {
     Enclosures::Lamp& lamp = lamps.emplace_back(Enclosures::Lamp{polygons[0]});
     for (Index k = 0; k < points_on_a_lamp; ++k) {
-      const Polygon& polygon = scene.polygons[polygons[k * polygons.size() / points_on_a_lamp]];
+      const Polygon& polygon = scene.polygons[polygons[std::size_t(even_number(k, 0) * double(polygons.size()))]];
       const auto vertices = scene.vertices_of(polygon);
       Vec3 centre(0);
       for (const Index vertex : vertices) centre += scene.positions[vertex] / float(vertices.size());
       const Vec3 corner = scene.positions[vertices[k * vertices.size() / points_on_a_lamp]];
-      lamp.points.push_back(mix(centre, corner, 0.9F * even_number(k, 0)) + clearance * polygon.normal);
+      lamp.points.push_back(mix(centre, corner, 0.9F * float(k) / points_on_a_lamp) + clearance * polygon.normal);
     }
   }
   return lamps;
