@@ -9,11 +9,6 @@ namespace {
 constexpr float crossings_per_contact = 4;
 // Fewer pieces than this cost less than finding out whether they show.
 constexpr float fewest_crossings = 256;
-// Seen points lie about two pixels apart, so a piece may show between them.
-constexpr float margin_pixels = 2;
-// A point of another surface must not be taken for one of this.
-constexpr float off_plane_pixels = 0.02F;
-
 // Each contact is tried against this many others, which gives over a hundred crossings to count in any tangle.
 constexpr std::size_t partners = 16;
 
@@ -40,6 +35,11 @@ bool is_tangle(std::span<const Contact> contacts, const Outline& outline, Vec3 n
 }
 
 bool SeenPlaces::show(const Outline& outline, Vec3 normal) {
+  // Seen points lie about two pixels apart, so a piece may show between them.
+  constexpr float margin_pixels = 2;
+  // A point of another surface must not be taken for one of this.
+  constexpr float off_plane_pixels = 0.02F;
+
   if (!viewing_.seen_points) return true;
   if (!tree_) {
     for (const Vec3 point : viewing_.seen_points()) points_.push_back({point, point});
