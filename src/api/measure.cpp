@@ -93,6 +93,10 @@ GridReport measure_grids(const Subject& subject, const MeasureSettings& settings
   GridReport report{{}, grid_summary_csv(planes), grid_points_csv(*scene, planes), plan_svg(*scene, planes)};
   for (const WorkPlane& plane : planes) {
     append(plane.readings, report.values);
+    if (plane.is_moved)
+      report.warnings.push_back(fmt::format(
+          "grid \"{}\": no light reaches its usual side, so it is laid {}", plane.name,
+          plane.sensors[0].normal.y < 0 ? "under its object, facing down" : "over its object's bottom, facing up"));
     if (plane.buried > 0)
       report.warnings.push_back(fmt::format("grid \"{}\": {} of its {} points lie inside something, and are left out",
                                             plane.name, plane.buried, plane.buried + plane.sensors.size()));

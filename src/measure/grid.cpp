@@ -122,6 +122,7 @@ class GridLayer {
       return std::ranges::any_of(sample_of(plane), [&](const Sensor& one) { return setting_of(one) == Setting::open; });
     });
     if (chosen == choices.end()) return std::move(choices[0]);
+    chosen->is_moved = chosen != choices.begin();
     leave_out_buried(*chosen);
     return std::move(*chosen);
   }

@@ -15,6 +15,7 @@ struct WorkPlane {
   std::vector<Index> cells;  // For each row and column a sensor, or `no_index` where there is none.
   std::vector<Sensor> sensors;
   std::size_t buried = 0;                // Points that were left out, since they lie inside something.
+  bool is_moved = false;                 // To the object's other side, since the usual one is buried or outside.
   std::vector<Reading> readings;         // One for each sensor, once measured.
   std::vector<double> daylight_factors;  // The same, as percentages, under an overcast sky only.
 };

@@ -22,11 +22,12 @@ WorkPlane measured(const std::string& objects, const std::string& more) {
 
 TEST(Grid, LeavesOutAndCountsPointsInASolidOrAClosedCupboard) {
   const std::string solid = block({0.1, 0, 0.1}, {1.5, 1.9, 1.5});
-  std::string cupboard = block({2.6, 1.3, 2.6}, {3.4, 1.32, 3.4});
+  // The cupboard is a top and four panels, whose fronts look in on it.
+  std::string objects = room({4, 4, 4}) + solid + block({2.6, 1.3, 2.6}, {3.4, 1.32, 3.4});
   for (const double at : {2.6, 3.38})
-    cupboard += block({at, 0, 2.6}, {at + 0.02, 1.3, 3.4}) + block({2.6, 0, at}, {3.4, 1.3, at + 0.02});
+    objects += block({at, 0, 2.6}, {at + 0.02, 1.3, 3.4}) + block({2.6, 0, at}, {3.4, 1.3, at + 0.02});
   for (const double height : {0., 1.}) {
-    const WorkPlane plane = measured(room({4, 4, 4}) + solid + cupboard, lamp_and_grid("floor", height, 2));
+    const WorkPlane plane = measured(objects, lamp_and_grid("floor", height, 2));
     EXPECT_THAT(plane.cells, testing::ElementsAre(no_index, 0, 1, no_index));
     const double drop = 2 - height;
     for (const Reading& reading : plane.readings)
@@ -56,6 +57,7 @@ TEST(Grid, LiesOnAFloorOrATableThatLooksDown) {
   const std::string box =
       R"({"type": "box", "name": "room", "material": "black", "min": [0, 0, 0], "max": [4, 4, 4]},)";
   EXPECT_NEAR(measured(box, lamp_and_grid("room", 1, 4)).readings.at(0).illuminance, 100, 0.4);
+  EXPECT_TRUE(measured(box, lamp_and_grid("room", 1, 4)).is_moved);
   const std::string table = plate({1, 1, 1}, {3, 1, 3}, -1);
   EXPECT_NEAR(measured(box + table, lamp_and_grid("plate", 0, 2)).readings.at(0).illuminance, 100, 0.4);
 }

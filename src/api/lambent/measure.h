@@ -47,7 +47,7 @@ struct GridReport {
   std::string summary_csv;          ///< A row for each grid.
   std::string points_csv;           ///< A row for each point.
   std::string plan_svg;             ///< With iso-lux lines.
-  /// A line for each grid that has points left out, inside something, or that no light reaches.
+  /// A line for each grid that was moved, that has buried points left out, or that no light reaches.
   std::vector<std::string> warnings;
 };
 
