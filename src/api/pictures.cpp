@@ -4,24 +4,25 @@
 #include "api/views.h"
 #include "image/codec.h"
 #include "render/false_colour.h"
+#include "render/screen.h"
 #include "render/tone.h"
 #include "write/atomic_file.h"
 
 namespace lambent::api {
 namespace {
 
-/// A picture on its way to a file: linear for EXR, and a bitmap otherwise.
+// A picture of up to 1080 rows is one strip, and a larger one takes no more memory.
+constexpr int strip_pixels = 2'200'000;
+
+/// A picture on its way to a file, with the strip of it that is ready: linear for EXR, and a bitmap otherwise.
 struct Picture {
   std::filesystem::path file;
+  lambent::Camera camera;
+  float exposure = 1;
+  std::optional<ColourRange> range;  // For false colour.
+  int top = 0;
   LinearImage linear;
   Bitmap bitmap;
-
-  void write() const {
-    const std::string extension = require_picture_extension(file);
-    write_file(file, extension == ".exr"   ? encode_exr(linear)
-                     : extension == ".png" ? encode_png(bitmap)
-                                           : encode_jpeg(bitmap));
-  }
 };
 
 class Darkroom {
@@ -34,28 +35,60 @@ class Darkroom {
                  settings.show == Show::illuminance ? Quantity::irradiance : Quantity::radiance},
         metering_(in_scene(settings.metering, scene_)) {}
 
-  void develop(const Shot& shot, Picture& picture) {
-    const bool linear = require_picture_extension(shot.file) == ".exr";
-    const lambent::Camera camera = in_scene({shot.camera}, scene_).front();
-    if (settings_.metering.empty()) meter_with(camera);
+  /// Meters the picture and makes its first strip.
+  void begin(const Shot& shot, Picture& picture) {
+    const bool linear = is_linear(shot.file), shaded = linear || settings_.show == Show::shaded;
     picture.file = shot.file;
-    renderer_.render(camera, options_, picture.linear);
-    if (linear || settings_.show == Show::shaded) {
-      if (settings_.wireframe) renderer_.draw_wireframe(picture.linear, camera, exposure());
-      if (!linear) picture.bitmap = tone_map(picture.linear, exposure());
-      return;
+    picture.camera = in_scene({shot.camera}, scene_).front();
+    if (settings_.metering.empty()) meter_with(picture.camera);
+    picture.exposure = shaded && (!linear || settings_.wireframe) ? exposure() : 1;
+    picture.range = shaded ? std::nullopt : std::optional(range());
+    develop(picture, 0);
+  }
+
+  /// Makes the other strips as the file needs them. It may run while another picture begins.
+  void write(Picture& picture) const {
+    const auto ready = [&](int top) -> Picture& {
+      if (top != picture.top) develop(picture, top);
+      return picture;
+    };
+    AtomicFile file(picture.file);
+    const ByteSink sink = [&](std::string_view bytes, std::size_t offset) { file.write_at(bytes, offset); };
+    const Strips<Srgb> bitmap{scene_.width, scene_.height, [&](int top) -> const Bitmap& { return ready(top).bitmap; }};
+    if (is_linear(picture.file)) {
+      write_exr({scene_.width, scene_.height, [&](int top) -> const LinearImage& { return ready(top).linear; }}, sink);
+    } else if (require_picture_extension(picture.file) == ".png") {
+      write_png(bitmap, sink);
+    } else {
+      write_jpeg(bitmap, sink);
     }
-    picture.bitmap = false_colour(picture.linear, range());
-    if (settings_.wireframe) {
-      std::ranges::transform(picture.bitmap.pixels, picture.linear.pixels.begin(), from_srgb);
-      renderer_.draw_wireframe(picture.linear, camera, 1);
-      std::ranges::transform(picture.linear.pixels, picture.bitmap.pixels.begin(), to_srgb);
-    }
-    draw_legend(picture.bitmap, range(),
-                settings_.show == Show::illuminance ? "Illuminance (lx)" : "Luminance (cd/m²)");
+    file.commit();
   }
 
  private:
+  static bool is_linear(const std::filesystem::path& file) { return require_picture_extension(file) == ".exr"; }
+
+  void develop(Picture& picture, int top) const {
+    RenderOptions strip = options_;
+    strip.top = picture.top = top;
+    strip.bottom = std::min(top + strip_pixels / scene_.width / tile_size * tile_size, scene_.height);
+    renderer_.render(picture.camera, strip, picture.linear);
+    if (!picture.range) {
+      if (settings_.wireframe) renderer_.draw_wireframe(picture.linear, picture.camera, picture.exposure, strip);
+      if (!is_linear(picture.file)) picture.bitmap = tone_map(picture.linear, picture.exposure);
+      return;
+    }
+    picture.bitmap = false_colour(picture.linear, *picture.range);
+    if (settings_.wireframe) {
+      std::ranges::transform(picture.bitmap.pixels, picture.linear.pixels.begin(), from_srgb);
+      renderer_.draw_wireframe(picture.linear, picture.camera, 1, strip);
+      std::ranges::transform(picture.linear.pixels, picture.bitmap.pixels.begin(), to_srgb);
+    }
+    draw_legend(picture.bitmap, *picture.range,
+                settings_.show == Show::illuminance ? "Illuminance (lx)" : "Luminance (cd/m²)", top,
+                scene_.height - strip.bottom);
+  }
+
   void meter_with(const lambent::Camera& camera) {
     metering_ = {camera};
     exposure_.reset();
@@ -108,11 +141,11 @@ void write_pictures(const Solution& solution, const std::vector<Shot>& shots, co
     Darkroom darkroom(Inside::of(solution), settings);
     Picture current, next;
     const auto write_current = [&] {
-      if (!current.file.empty()) current.write();
+      if (!current.file.empty()) darkroom.write(current);
     };
     for (std::size_t k = 0; k < shots.size(); ++k) {
       if (settings.progress && !settings.progress({"rendering", double(k) / double(shots.size())})) break;
-      in_parallel(write_current, [&] { darkroom.develop(shots[k], next); });
+      in_parallel(write_current, [&] { darkroom.begin(shots[k], next); });
       std::swap(current, next);
     }
     write_current();

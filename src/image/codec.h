@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,9 +19,27 @@ struct DecodedImage {
 /// Decodes a file's bytes by their content. Throws `Error`, naming `name`, if they are no image or too large a one.
 DecodedImage decode_image(std::string_view file_bytes, const std::string& name);
 
+/// A picture that is made some rows at a time, so that a large one is never held whole.
+template <class Pixel>
+struct Strips {
+  int width, height;
+  /// The strip that starts at this row, which is 0 or follows the last strip. It must last until the next call.
+  std::function<const Raster<Pixel>&(int top)> from;
+};
+
+/// Takes some of a file's bytes, which may replace earlier ones.
+using ByteSink = std::function<void(std::string_view bytes, std::size_t offset)>;
+
+constexpr int usual_jpeg_quality = 92;
+
+void write_png(const Strips<Srgb>& strips, const ByteSink& sink);
+void write_jpeg(const Strips<Srgb>& strips, const ByteSink& sink, int quality = usual_jpeg_quality);
+/// Holds halves where they keep every strip's values, and floats otherwise.
+void write_exr(const Strips<Rgb>& strips, const ByteSink& sink);
+
+/// The same for a whole picture, in memory.
 std::string encode_png(const Bitmap& bitmap);
-std::string encode_jpeg(const Bitmap& bitmap, int quality = 92);
-/// Holds halves where they keep the image's values, and floats otherwise.
+std::string encode_jpeg(const Bitmap& bitmap, int quality = usual_jpeg_quality);
 std::string encode_exr(const LinearImage& image);
 
 enum class Align { left, centre, right };

@@ -95,92 +95,127 @@ DecodedImage decode(std::string_view file_bytes, const std::string& name) {
   return {spec.width, spec.height, read_rgba<std::uint8_t>(*input, 255, name), {}};
 }
 
-/// Writes straight into the string that is returned.
-class StringWriter : public OIIO::Filesystem::IOProxy {
+/// Passes bytes on to a sink. What that throws must not pass through the C libraries, so it is kept for later.
+class SinkWriter : public OIIO::Filesystem::IOProxy {
  public:
-  explicit StringWriter(std::string& bytes) : IOProxy("", Write), bytes_(bytes) {}
-  const char* proxytype() const override { return "string"; }
-  std::size_t size() const override { return bytes_.size(); }
+  explicit SinkWriter(const ByteSink& sink) : IOProxy("", Write), sink_(sink) {}
+  const char* proxytype() const override { return "sink"; }
+  std::size_t size() const override { return size_; }
   std::size_t write(const void* data, std::size_t size) override {
     m_pos += std::int64_t(pwrite(data, size, m_pos));
     return size;
   }
   std::size_t pwrite(const void* data, std::size_t size, std::int64_t offset) override {
-    if (std::size_t(offset) > bytes_.size()) bytes_.resize(offset);
-    bytes_.replace(offset, size, static_cast<const char*>(data), size);
+    size_ = std::max(size_, offset + size);
+    try {
+      if (!failure_) sink_({static_cast<const char*>(data), size}, offset);
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
     return size;
+  }
+  void throw_any_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  std::string& bytes_;
+  const ByteSink& sink_;
+  std::size_t size_ = 0;
+  std::exception_ptr failure_;
 };
 
-/// `write(output)` gives the pixels, and returns whether that worked.
-template <class Write>
-std::string encode(const char* format, OIIO::ImageSpec spec, const Write& write) {
-  constexpr std::size_t header_room = 1 << 20;
-  std::string bytes;
-  bytes.reserve(spec.image_bytes() + header_room);
-  StringWriter writer(bytes);
-  spec["DateTime"] = "";  // The same picture gives the same file.
-  const auto output = OIIO::ImageOutput::create(format);
-  if (!output) throw Error(OIIO::geterror());
-  output->threads(1);
-  if (!output->set_ioproxy(&writer) || !output->open(std::string("image.") + format, spec) || !write(*output) ||
-      !output->close())
-    throw Error("cannot encode an image: " + output->geterror());
-  return bytes;
+/// One file, written from its top row down.
+class Encoder {
+ public:
+  Encoder(const char* format, OIIO::ImageSpec spec, const ByteSink& sink)
+      : writer_(sink), output_(OIIO::ImageOutput::create(format)) {
+    if (!output_) throw Error(OIIO::geterror());
+    spec["DateTime"] = "";  // The same picture gives the same file.
+    output_->threads(1);
+    check(output_->set_ioproxy(&writer_) && output_->open(std::string("image.") + format, spec));
+  }
+
+  /// In the file's own type. The last rows close it.
+  void add(int rows, const void* pixels) {
+    check(output_->write_scanlines(top, top + rows, 0, output_->spec().format, pixels));
+    top += rows;
+    if (top == output_->spec().height) check(output_->close());
+  }
+
+  int top = 0;
+
+ private:
+  void check(bool worked) const {
+    const std::string cause = worked ? "" : output_->geterror();
+    writer_.throw_any_failure();
+    if (!worked) throw Error("cannot encode an image: " + cause);
+  }
+
+  SinkWriter writer_;
+  std::unique_ptr<OIIO::ImageOutput> output_;
+};
+
+template <class Pixel>
+void encode(const char* format, const OIIO::ImageSpec& spec, const Strips<Pixel>& strips, const ByteSink& sink) {
+  for (Encoder encoder(format, spec, sink); encoder.top < strips.height;) {
+    const Raster<Pixel>& strip = strips.from(encoder.top);
+    encoder.add(strip.height, strip.pixels.data());
+  }
 }
 
-auto all_at_once(const OIIO::TypeDesc& type, const void* pixels) {
-  return [=](OIIO::ImageOutput& output) { return output.write_image(type, pixels); };
-}
-
-OIIO::ImageSpec spec_of(const Bitmap& bitmap) {
-  OIIO::ImageSpec spec(bitmap.width, bitmap.height, 3, OIIO::TypeUInt8);
+OIIO::ImageSpec bitmap_spec(int width, int height) {
+  OIIO::ImageSpec spec(width, height, 3, OIIO::TypeUInt8);
   spec["oiio:ColorSpace"] = "sRGB";
   return spec;
 }
 
-std::string png(const Bitmap& bitmap) {
+void png(const Strips<Srgb>& strips, const ByteSink& sink) {
   constexpr int up_filter = 32;  // With run lengths, several times faster than the default for a slightly larger file.
-  OIIO::ImageSpec spec = spec_of(bitmap);
+  OIIO::ImageSpec spec = bitmap_spec(strips.width, strips.height);
   spec["compression"] = "rle";
   spec["png:compressionLevel"] = 1;
   spec["png:filter"] = up_filter;
-  return encode("png", spec, all_at_once(OIIO::TypeUInt8, bitmap.pixels.data()));
+  encode("png", spec, strips, sink);
 }
 
-std::string jpeg(const Bitmap& bitmap, int quality) {
-  OIIO::ImageSpec spec = spec_of(bitmap);
+void jpeg(const Strips<Srgb>& strips, const ByteSink& sink, int quality) {
+  OIIO::ImageSpec spec = bitmap_spec(strips.width, strips.height);
   spec["compression"] = "jpeg:" + std::to_string(quality);
   spec["jpeg:subsampling"] = "4:4:4";
-  return encode("jpeg", spec, all_at_once(OIIO::TypeUInt8, bitmap.pixels.data()));
+  encode("jpeg", spec, strips, sink);
 }
 
-std::string exr(const LinearImage& image) {
-  constexpr int strip_rows = 8;  // Few enough to stay in the cache between conversion and writing.
-  const std::span<const float> values(&image.pixels.front().x, 3 * image.pixels.size());
-  OIIO::ImageSpec spec(image.width, image.height, 3, fit_halves(values) ? OIIO::TypeHalf : OIIO::TypeFloat);
-  spec["compression"] = "none";
-  if (spec.format == OIIO::TypeFloat) return encode("openexr", spec, all_at_once(OIIO::TypeFloat, values.data()));
-  return encode("openexr", spec, [&](OIIO::ImageOutput& output) {
-    const std::size_t row = 3 * std::size_t(image.width);
-    std::vector<std::uint16_t> strip(strip_rows * row);
-    for (int y = 0; y < image.height; y += strip_rows) {
-      const int rows = std::min(strip_rows, image.height - y);
-      to_halves(values.subspan(y * row, rows * row), strip.data());
-      if (!output.write_scanlines(y, y + rows, 0, OIIO::TypeHalf, strip.data())) return false;
+/// Gives up, and returns false, at a strip that halves would spoil.
+bool encode_halves(const OIIO::ImageSpec& spec, const Strips<Rgb>& strips, const ByteSink& sink) {
+  constexpr int rows_at_once = 8;  // Few enough to stay in the cache between conversion and writing.
+  const std::size_t row = 3 * std::size_t(strips.width);
+  std::vector<std::uint16_t> halves(rows_at_once * row);
+  for (Encoder encoder("openexr", spec, sink); encoder.top < strips.height;) {
+    const LinearImage& strip = strips.from(encoder.top);
+    const std::span<const float> values(&strip.pixels.front().x, 3 * strip.pixels.size());
+    if (!fit_halves(values)) return false;
+    for (int y = 0; y < strip.height; y += rows_at_once) {
+      const int rows = std::min(rows_at_once, strip.height - y);
+      to_halves(values.subspan(y * row, rows * row), halves.data());
+      encoder.add(rows, halves.data());
     }
-    return true;
-  });
+  }
+  return true;
+}
+
+void exr(const Strips<Rgb>& strips, const ByteSink& sink) {
+  OIIO::ImageSpec spec(strips.width, strips.height, 3, OIIO::TypeHalf);
+  spec["compression"] = "none";
+  if (encode_halves(spec, strips, sink)) return;
+  spec.set_format(OIIO::TypeFloat);  // Its file is the longer, so nothing of the first is left.
+  encode("openexr", spec, strips, sink);
 }
 
 void text(Bitmap& bitmap, const std::string& line, int x, int y, const TextStyle& style) {
   using OIIO::ImageBufAlgo::TextAlignX;
   if (line.empty()) return;
   constexpr TextAlignX aligns[] = {TextAlignX::Left, TextAlignX::Center, TextAlignX::Right};
-  OIIO::ImageBuf canvas(spec_of(bitmap), bitmap.pixels.data());
+  OIIO::ImageBuf canvas(bitmap_spec(bitmap.width, bitmap.height), bitmap.pixels.data());
   const Rgb colour = Rgb(style.colour) / 255.F;
   if (!OIIO::ImageBufAlgo::render_text(canvas, x, y, line, style.size, "DejaVuSans", {colour.r, colour.g, colour.b},
                                        aligns[int(style.align)], OIIO::ImageBufAlgo::TextAlignY::Baseline, 0, {}, 1))

@@ -7,9 +7,9 @@ namespace lambent {
 /// What the module that links OpenImageIO offers, as the symbol `lambent_codec`.
 struct Codec {
   decltype(&lambent::decode_image) decode_image;
-  decltype(&lambent::encode_png) encode_png;
-  decltype(&lambent::encode_jpeg) encode_jpeg;
-  decltype(&lambent::encode_exr) encode_exr;
+  decltype(&lambent::write_png) write_png;
+  decltype(&lambent::write_jpeg) write_jpeg;
+  decltype(&lambent::write_exr) write_exr;
   decltype(&lambent::draw_text) draw_text;
 };
 

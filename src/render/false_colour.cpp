@@ -83,9 +83,11 @@ Bitmap false_colour(const LinearImage& image, const ColourRange& range) {
   return bitmap;
 }
 
-void draw_legend(Bitmap& bitmap, const ColourRange& range, const std::string& title) {
-  const int em = std::max(9, std::min(bitmap.height / 45, bitmap.width / 60));
-  Bitmap legend(std::min(bitmap.width, 40 * em), std::min(bitmap.height, 5 * em), Srgb(24));
+void draw_legend(Bitmap& strip, const ColourRange& range, const std::string& title, int above, int below) {
+  const int height = above + strip.height + below;
+  const int em = std::max(9, std::min(height / 45, strip.width / 60));
+  if (below >= 5 * em) return;
+  Bitmap legend(std::min(strip.width, 40 * em), std::min(height, 5 * em), Srgb(24));
   const int left = 5 * em / 2, length = legend.width - 2 * left, top = 2 * em;
   if (length < em || legend.height < 5 * em) return;
   for (int x = 0; x <= length; ++x)
@@ -96,7 +98,9 @@ void draw_legend(Bitmap& bitmap, const ColourRange& range, const std::string& ti
     for (int y = top + em; y < top + 4 * em / 3; ++y) legend.at(x, y) = Srgb(255);
     draw_text(legend, fmt::format("{:g}", tick), x, 22 * em / 5, {.size = 9 * em / 10, .align = Align::centre});
   }
-  bitmap.paste(legend, (bitmap.width - legend.width) / 2, bitmap.height - legend.height);
+  const int start = strip.height + below - legend.height;  // The legend's first row, counted in the strip.
+  for (int y = std::max(start, 0); y < strip.height; ++y)
+    std::copy_n(&legend.at(0, y - start), legend.width, &strip.at((strip.width - legend.width) / 2, y));
 }
 
 }  // namespace lambent

@@ -26,7 +26,8 @@ ColourRange automatic_range(const LinearImage& image, bool logarithmic);
 /// Each pixel's luminance on the scale.
 Bitmap false_colour(const LinearImage& image, const ColourRange& range);
 
-/// Draws the scale, with labelled ticks and a title such as "Illuminance (lx)", over the bitmap's bottom edge.
-void draw_legend(Bitmap& bitmap, const ColourRange& range, const std::string& title);
+/// Draws the scale, with labelled ticks and a title such as "Illuminance (lx)", over a picture's bottom edge.
+/// The strip is the part of the picture with that many rows above and below it.
+void draw_legend(Bitmap& strip, const ColourRange& range, const std::string& title, int above = 0, int below = 0);
 
 }  // namespace lambent

@@ -12,10 +12,12 @@ Renderer::Renderer(const Solution& solution)
 Renderer::~Renderer() = default;
 
 void Renderer::render(const Camera& camera, const RenderOptions& options, LinearImage& image) const {
-  if (image.width != options.width || image.height != options.height) image = {options.width, options.height};
+  const int rows = options.bottom - options.top;
+  image.pixels.resize(std::size_t(options.width) * rows);
+  std::tie(image.width, image.height) = std::pair(options.width, rows);
   const Projection projection(camera, options.width, options.height);
   const Shader shader{solution_, projection, options, *mipmaps_};
-  rasterise(solution_, projection, [&](const Tile& tile) { shader.shade(tile, image); });
+  rasterise(solution_, projection, options.top, options.bottom, [&](const Tile& tile) { shader.shade(tile, image); });
 }
 
 LinearImage Renderer::render(const Camera& camera, const RenderOptions& options) const {
@@ -28,6 +30,7 @@ LinearImage Renderer::meter(std::span<const Camera> cameras, RenderOptions optio
   constexpr int meter_size = 128;  // Pixels along the longer side.
   const int longer = std::max(options.width, options.height);
   for (int* side : {&options.width, &options.height}) *side = std::max(1, *side * meter_size / longer);
+  std::tie(options.top, options.bottom) = std::pair(0, options.height);
   LinearImage all(options.width, options.height * int(cameras.size()));
   for (std::size_t k = 0; k < cameras.size(); ++k) all.paste(render(cameras[k], options), 0, int(k) * options.height);
   return all;

@@ -16,6 +16,8 @@ struct RenderOptions {
   int width = 0, height = 0;
   bool flat = false;  ///< One irradiance for each element, in place of Gouraud shading.
   Quantity quantity = Quantity::radiance;
+  /// The rows to draw, which are all by default. A strip starts and ends between tiles, or at the bottom.
+  int top = 0, bottom = height;
 };
 
 /// Line colours, in linear display values.
@@ -37,7 +39,10 @@ class Renderer {
   float automatic_exposure(std::span<const Camera> cameras, int width, int height) const;
 
   /// Draws the borders of patches and elements over a render that will be shown at `exposure`.
-  void draw_wireframe(LinearImage& image, const Camera& camera, float exposure) const;
+  void draw_wireframe(LinearImage& image, const Camera& camera, float exposure) const {
+    draw_wireframe(image, camera, exposure, {image.width, image.height});
+  }
+  void draw_wireframe(LinearImage& strip, const Camera& camera, float exposure, const RenderOptions& options) const;
 
  private:
   const Solution& solution_;

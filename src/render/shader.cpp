@@ -182,7 +182,7 @@ void Shader::shade(const Tile& tile, LinearImage& image) const {
     sums[fragment.y][fragment.x] += tint == nullptr ? light : light * widen(*tint++);
   }
   for (int y = 0; y < tile.height; ++y) {
-    Rgb* row = &image.at(tile.left, tile.top + y);
+    Rgb* row = &image.at(tile.left, tile.top - options.top + y);
     for (const Float4& sum : std::span(sums[y], tile.width)) *row++ = {sum[0], sum[1], sum[2]};
   }
 }

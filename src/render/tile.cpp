@@ -1,5 +1,7 @@
 #include "render/tile.h"
 
+#include <cassert>
+
 #include "core/parallel.h"
 #include "render/samples.h"
 #include "scene/appearance.h"
@@ -138,13 +140,15 @@ class TileDrawer {
 
 }  // namespace
 
-void rasterise(const Solution& solution, const Projection& projection, const std::function<void(const Tile&)>& visit) {
+void rasterise(const Solution& solution, const Projection& projection, int top, int bottom,
+               const std::function<void(const Tile&)>& visit) {
+  assert(top % tile_size == 0 && (bottom % tile_size == 0 || bottom == int(projection.size.y)));
   const Screen screen(solution.mesh, projection);
-  parallel_for(screen.rows, 1, [&](std::size_t row) {
-    const auto candidates = screen.tiles_in_row(int(row));
+  parallel_for((bottom - top + tile_size - 1) / tile_size, 1, [&](std::size_t k) {
+    const int row = top / tile_size + int(k);
+    const auto candidates = screen.tiles_in_row(row);
     const auto drawer = std::make_unique<TileDrawer>(solution, screen);
-    for (int column = 0; column < screen.columns; ++column)
-      visit(drawer->draw_tile(column, int(row), candidates[column]));
+    for (int column = 0; column < screen.columns; ++column) visit(drawer->draw_tile(column, row, candidates[column]));
   });
 }
 

@@ -37,8 +37,9 @@ struct Tile {
   std::vector<Fragment> pane_fragments;  // The glass before `fragments`, from near to far. `seen` is into `panes`.
 };
 
-/// Calls `visit` for each tile of the image, from several threads.
-void rasterise(const Solution& solution, const Projection& projection, const std::function<void(const Tile&)>& visit);
+/// Calls `visit` for each tile in these rows of the image, from several threads.
+void rasterise(const Solution& solution, const Projection& projection, int top, int bottom,
+               const std::function<void(const Tile&)>& visit);
 
 /// A lattice with one sample in each sixteenth of the pixel's width, of its height, and of its area.
 constexpr float sample_x(int k) { return (float(k) + 0.5F) / samples_per_pixel; }

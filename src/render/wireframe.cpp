@@ -22,9 +22,11 @@ float line_cover(const ScreenTriangle& seen, unsigned mask, const Footprint& foo
 
 }  // namespace
 
-void Renderer::draw_wireframe(LinearImage& image, const Camera& camera, float exposure) const {
-  const float scale = std::max(1.F, float(image.height) / usual_height);
-  rasterise(solution_, Projection(camera, image.width, image.height), [&](const Tile& tile) {
+void Renderer::draw_wireframe(LinearImage& strip, const Camera& camera, float exposure,
+                              const RenderOptions& options) const {
+  const float scale = std::max(1.F, float(options.height) / usual_height);
+  const Projection projection(camera, options.width, options.height);
+  rasterise(solution_, projection, options.top, options.bottom, [&](const Tile& tile) {
     glm::vec4 ink[tile_size][tile_size] = {};  // Premultiplied.
     for (const Fragment& fragment : tile.fragments) {
       if (fragment.seen == no_index) continue;
@@ -40,7 +42,7 @@ void Renderer::draw_wireframe(LinearImage& image, const Camera& camera, float ex
     for (int y = 0; y < tile.height; ++y) {
       for (int x = 0; x < tile.width; ++x) {
         if (ink[y][x].a == 0) continue;
-        Rgb& pixel = image.at(tile.left + x, tile.top + y);
+        Rgb& pixel = strip.at(tile.left + x, tile.top - options.top + y);
         // Without the limit, a lamp would outshine the lines on it.
         pixel = min(pixel, 1 / exposure) * (1 - ink[y][x].a) + Rgb(ink[y][x]) / exposure;
       }

@@ -66,11 +66,22 @@ void AtomicFile::write(std::string_view bytes) {
   }
 }
 
+void AtomicFile::write_at(std::string_view bytes, std::size_t offset) {
+  if (draft_.empty()) {
+    held_.resize(std::max(held_.size(), offset));
+    held_.replace(offset, bytes.size(), bytes);
+    return;
+  }
+  if (lseek(descriptor_, off_t(offset), SEEK_SET) < 0) fail();
+  write(bytes);
+}
+
 void AtomicFile::sync() {
   if (!draft_.empty() && fdatasync(descriptor_) != 0) fail();
 }
 
 void AtomicFile::commit() {
+  write(held_);
   if (close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!draft_.empty() && rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();

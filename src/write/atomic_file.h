@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace lambent {
@@ -16,6 +17,8 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   void write(std::string_view bytes);
+  /// In place of `write`, for a format that goes back to fill in its start.
+  void write_at(std::string_view bytes, std::size_t offset);
   /// Waits for the bytes to reach the disk, for a file that would be dear to make again after a power cut.
   void sync();
   void commit();
@@ -24,6 +27,7 @@ class AtomicFile {
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_, target_, draft_;
+  std::string held_;  // For a pipe, which cannot go back, until `commit`.
   int descriptor_ = -1;
 };
 

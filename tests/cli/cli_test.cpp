@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include "image/codec.h"
 #include "shell.h"
 #include "support/furnace.h"
@@ -57,6 +59,31 @@ TEST_F(Cli, ASavedSolutionServesWithoutItsScene) {
   EXPECT_NEAR(image("lux.exr").floats.at(0), 2 * pi, 0.15);
   EXPECT_EQ(image("dim.png").bytes.size(), 4 * 2 * 4);
   for (const char* name : {"dim.png", "fixed.jpg"}) EXPECT_NEAR(image(name).bytes.at(0), 93, 2);  // Half of 0.22.
+}
+
+TEST_F(Cli, ALargePictureIsWholeAndIsNeverHeldWhole) {
+  // The lower half, which comes in later strips, is too bright for halves.
+  folder.write("glare.json", R"({"lights": [{"type": "sky", "radiance": 2}], "objects": [{"type": "rectangle",
+      "size": 1000, "material": {"reflectance": 0, "emission": 1e5}}],
+      "cameras": [{"position": [0, 1, 0], "look_at": [1, 1, 0]}]})");
+  succeed(R"(lambent solve glare.json --passes 0 -o g.lambent
+      lambent render g.lambent --size 2200x2100 -o a.exr
+      lambent render g.lambent --size 2200x2100 --show luminance --range 0:1e5 --wireframe -o a.png)");
+  const DecodedImage linear = image("a.exr"), colours = image("a.png");
+  for (int row = 0; row < 1045; ++row) EXPECT_NEAR(linear.floats.at(4 * 2200 * row), 2, 0.002) << row;
+  for (int row = 1060; row < 2100; ++row) EXPECT_NEAR(linear.floats.at(4 * 2200 * row), 1e5, 100) << row;
+  // The legend's 180 rows of dark grey lie across two strips, and its left edge is in column 380.
+  for (int row = 1900; row < 2100; ++row) EXPECT_EQ(colours.bytes.at(4 * (2200 * row + 381)) == 24, row >= 1920) << row;
+
+  const auto megabytes = [&](const std::string& size) {
+    succeed("lambent render g.lambent --middle-grey 1 --size " + size + " -o b.png");
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_maxrss / 1024;
+  };
+  // Held whole as floats, this one would take 400 MB.
+  const long before = megabytes("2200x2100");
+  EXPECT_LT(megabytes("7680x4320"), before + 200);
 }
 
 TEST_F(Cli, InfoAccountsForMaterialsWithNoName) {
