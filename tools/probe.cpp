@@ -12,11 +12,11 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "image/codec.h"
-#include "light/receiver.h"
 #include "read/files.h"
 #include "read/read.h"
 #include "refine/solve.h"
 #include "render/render.h"
+#include "transport/receiver.h"
 #include "write/solution_file.h"
 
 namespace lambent {

@@ -20,12 +20,6 @@ std::shared_ptr<const lambent::Scene> scene_of(const Subject& subject) {
   return Inside::of(solution != nullptr ? solution->scene() : std::get<Scene>(subject));
 }
 
-/// Null for a scene.
-const lambent::Solution* solution_of(const Subject& subject) {
-  const auto* solution = std::get_if<Solution>(&subject);
-  return solution != nullptr ? &Inside::of(*solution) : nullptr;
-}
-
 MeterSettings checked(const MeasureSettings& settings) {
   require(settings.error >= finest_error && settings.error <= 1, "the error must be from 0.01% to 100%");
   return {settings.error, settings.progress};
@@ -65,8 +59,7 @@ std::vector<Illuminance> measure(const Subject& subject, const std::vector<Senso
     placed.push_back({position, normalize(normal)});
   }
   std::vector<Illuminance> values;
-  with_threads(settings.threads,
-               [&] { append(measure_illuminance(scene, solution_of(subject), placed, wanted), values); });
+  with_threads(settings.threads, [&] { append(measure_illuminance(*scene, placed, wanted), values); });
   return values;
 }
 
@@ -88,8 +81,7 @@ GridReport measure_grids(const Subject& subject, const MeasureSettings& settings
   const auto scene = scene_of(subject);
   if (scene->grids.empty())
     throw Error("the scene has no grids to measure. Name a file of points, or add \"grids\" to the scene.");
-  const auto planes = on_threads(
-      settings.threads, [&] { return lambent::measure_grids(scene, solution_of(subject), checked(settings)); });
+  const auto planes = on_threads(settings.threads, [&] { return lambent::measure_grids(*scene, checked(settings)); });
   GridReport report{{}, grid_summary_csv(planes), grid_points_csv(*scene, planes), plan_svg(*scene, planes)};
   for (const WorkPlane& plane : planes) {
     append(plane.readings, report.values);

@@ -68,7 +68,7 @@ Options Job::solve_options() {
        }},
       {"--tolerance", "T", "The split rule's relative tolerance, as a fraction",
        [this](Text text) { settings.tolerance = number_in(text, 1e-5, 100); }},
-      {"--gather-rays", "N", "Rays for each row of form factors",
+      {"--gather-rays", "N", "Rays for each record of the irradiance cache",
        [this](Text text) { settings.gather_rays = integer_in(text, 1, 1 << 20); }},
       flag("--keep-t-vertices", settings.keep_t_vertices, "Leave T-vertices in, to see the seams that they cause")};
   Options all = in_group("Solving", usual) + in_group("Expert", expert + mesh_options());

@@ -33,7 +33,7 @@ struct SolveSettings {
   SplitRule split = SplitRule::interpolation;
   std::optional<double> tolerance;  ///< The split rule's relative tolerance; otherwise it follows from `error`.
   std::optional<int> mesh_factor;   ///< For objects that give none.
-  std::optional<int> gather_rays;   ///< For each row of form factors; otherwise chosen row by row.
+  std::optional<int> gather_rays;   ///< For each record of the irradiance cache; otherwise each chooses.
   bool keep_t_vertices = false;
   std::optional<double> seconds;            ///< Stop at the best result so far after this long.
   std::optional<std::size_t> memory_bytes;  ///< Three quarters of the machine's by default.
@@ -46,7 +46,8 @@ struct SolveSettings {
 
 enum class Ending { reached_error, made_passes, out_of_time, out_of_memory, cancelled, stalled };
 
-/// Where the light went among the surfaces that the solver sampled, as fractions that sum to 1 once it has converged.
+/// Where the power that first lands on the scene has gone after as many bounces as the solver took, as fractions that
+/// sum to 1. The solver adds the unshot rest as a geometric series.
 struct EnergyLedger {
   double absorbed = 0;
   double escaped = 0;

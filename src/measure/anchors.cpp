@@ -2,6 +2,7 @@
 
 #include "measure/curve.h"
 #include "measure/kriging.h"
+#include "transport/lattice.h"
 
 namespace lambent {
 namespace {
@@ -11,27 +12,27 @@ namespace {
 constexpr float nearest_reach = 0.6F, last_reach = 4;
 // An anchor serves within this many of its own such distances. Beside a chair it would only spoil the fits around it.
 constexpr float anchors_reach = 2;
-// Packets along each side of the look for that surface.
-constexpr int look_side = 4;
+// The rays that look for that surface.
+constexpr Index look_rays = 256;
 // In radians, of an anchor's normal from the point's, and of the anchor from the point's plane.
 constexpr float most_lean = 3e-4F;
 // No anchor counts as known better than this share of its light, or an exact one would outweigh all others.
 constexpr double least_noise = 1e-5;
 // Changes that are narrower than this share of the last anchor's distance are expected only near a surface.
 constexpr float widest_bump = 0.5F;
-// The nearest anchors, whose corrections a point's is about as sure as.
+// The nearest anchors, whose cells a point's are about as noisy as.
 constexpr std::size_t lenders = 4;
 constexpr std::size_t first_round = 64;
 
 float distance_to_surfaces(const Tracer& tracer, const Receiver& receiver, Random& random) {
   const Frame frame(receiver.normal);
   float nearest = infinity;
-  const Lattice lattice(look_side, random);
+  const Lattice lattice(look_rays, random);
   Packet<Ray> rays;
   Packet<Hit> hits;
-  for (int cell = 0; cell < look_side * look_side; ++cell) {
-    const Packet<Vec2> u = lattice.packet(cell % look_side, cell / look_side);
-    for (int k = 0; k < packet_size; ++k) rays[k] = {receiver.origin, frame.cosine_direction(u[k]), nearest};
+  for (Index first = 0; first < look_rays; first += packet_size) {
+    for (int k = 0; k < packet_size; ++k)
+      rays[k] = {receiver.origin, frame.cosine_direction(lattice[first + k]), nearest};
     tracer.intersect(rays, hits, Coherence::scattered);
     for (const Hit& hit : hits) nearest = std::min(nearest, hit.distance);
   }
@@ -39,22 +40,22 @@ float distance_to_surfaces(const Tracer& tracer, const Receiver& receiver, Rando
 }
 
 /// `clear` is the distance to the receiver's nearest surface.
-Integral interpolate(std::span<const Anchor* const> around, const Receiver& receiver, float clear) {
+Estimate interpolate(std::span<const Anchor* const> around, const Receiver& receiver, float clear) {
   const Frame frame(receiver.normal);
   const float reach = distance(around.back()->receiver.origin, receiver.origin);
   const double unit = around[0]->light.value;
   std::array<Observation, kriged_observations> observations;
   std::ranges::transform(around, observations.begin(), [&](const Anchor* anchor) {
-    const auto [light, variance] = anchor->light;
+    const double light = anchor->light.value, variance = anchor->light.gather_variance;
     return Observation{frame.flatten(anchor->receiver.origin - receiver.origin) / reach, std::log(light / unit),
-                       variance / (light * light) + least_noise * least_noise, anchor->correction.value / light};
+                       variance / (light * light) + least_noise * least_noise};
   });
   const Observation centre = krige(observations, std::min(clear / reach, widest_bump));
   double shared_noise = 0;
   for (const Anchor* anchor : around.first(lenders))
-    shared_noise += std::sqrt(anchor->correction.variance) / anchor->light.value / lenders;
+    shared_noise += std::sqrt(anchor->light.cell_variance) / anchor->light.value / lenders;
   const double light = unit * std::exp(centre.value);
-  return {light * (1 + centre.rider), light * light * (centre.variance + shared_noise * shared_noise)};
+  return {light, light * light * (centre.variance + shared_noise * shared_noise)};
 }
 
 }  // namespace
@@ -75,7 +76,7 @@ std::vector<const Anchor*> Anchors::nearest(const Receiver& receiver, float reac
                [&](Index item) {
                  const Anchor* anchor = &anchors_[item];
                  const float height = dot(anchor->receiver.origin - origin, receiver.normal);
-                 if (away(anchor) >= limit || away(anchor) > square(anchors_reach * anchor->clear) ||
+                 if (away(anchor) >= limit || away(anchor) > square(anchors_reach * anchor->light.nearest) ||
                      square(height) > square(most_lean) * away(anchor) ||
                      distance(anchor->receiver.normal, receiver.normal) > most_lean)
                    return true;
@@ -87,7 +88,7 @@ std::vector<const Anchor*> Anchors::nearest(const Receiver& receiver, float reac
   return found;
 }
 
-std::optional<Integral> Anchors::fit(const Tracer& tracer, const Receiver& receiver, Random& random) const {
+std::optional<Estimate> Anchors::fit(const Tracer& tracer, const Receiver& receiver, Random& random) const {
   if (anchors_.size() < kriged_observations) return std::nullopt;
   const float clear = distance_to_surfaces(tracer, receiver, random);
   const std::vector<const Anchor*> around = nearest(receiver, last_reach * clear);

@@ -3,26 +3,24 @@
 #include <optional>
 
 #include "core/box_tree.h"
-#include "light/receiver.h"
-#include "measure/cubature.h"
+#include "measure/meter.h"
+#include "transport/receiver.h"
 
 namespace lambent {
 
 /// A point with a full gather of its own, which found some light.
 struct Anchor {
   Receiver receiver;
-  Integral light;       // From the sky and from reflection, as gathered.
-  Integral correction;  // Its neighbours' corrections share most of their sites, and so of their error.
-  float clear;          // The distance to the nearest surface that it saw.
+  GatheredLight light;
 };
 
 class Anchors {
  public:
   explicit Anchors(std::vector<Anchor> anchors);
 
-  /// The corrected light at another point, interpolated between anchors that lie in its plane and face its way. There
+  /// The gathered light at another point, interpolated between anchors that lie in its plane and face its way. There
   /// is none if they are too few, or if something is so near the receiver that they might not notice it.
-  std::optional<Integral> fit(const Tracer& tracer, const Receiver& receiver, Random& random) const;
+  std::optional<Estimate> fit(const Tracer& tracer, const Receiver& receiver, Random& random) const;
 
  private:
   std::vector<const Anchor*> nearest(const Receiver& receiver, float reach) const;

@@ -1,6 +1,6 @@
 #include "measure/face_pair.h"
 
-#include "light/form_factor.h"
+#include "transport/form_factor.h"
 
 namespace lambent {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <memory>
 #include <numeric>
 
 #include "core/error.h"
@@ -196,18 +197,17 @@ std::shared_ptr<const Scene> without_other_lights(const Scene& scene) {
 
 WorkPlane lay_out_grid(const Scene& scene, const Grid& grid) { return GridLayer(scene).lay(grid); }
 
-std::vector<WorkPlane> measure_grids(const std::shared_ptr<const Scene>& scene, const Solution* solution,
-                                     const MeterSettings& settings) {
+std::vector<WorkPlane> measure_grids(const Scene& scene, const MeterSettings& settings) {
   std::vector<WorkPlane> planes;
   std::vector<Sensor> sensors;
-  for (const GridLayer layer(*scene); const Grid& grid : scene->grids) {
+  for (const GridLayer layer(scene); const Grid& grid : scene.grids) {
     const WorkPlane& plane = planes.emplace_back(layer.lay(grid));
     sensors.insert(sensors.end(), plane.sensors.begin(), plane.sensors.end());
   }
-  const std::vector<Reading> readings = measure_illuminance(scene, solution, sensors, settings);
-  const double outdoors = scene->sky.model == SkyModel::overcast ? overcast_factor * luminance(scene->sky.radiance) : 0;
-  const auto sky_only = outdoors > 0 ? without_other_lights(*scene) : nullptr;
-  const std::vector<Reading> daylight = sky_only ? measure_illuminance(sky_only, nullptr, sensors, settings) : readings;
+  const std::vector<Reading> readings = measure_illuminance(scene, sensors, settings);
+  const double outdoors = scene.sky.model == SkyModel::overcast ? overcast_factor * luminance(scene.sky.radiance) : 0;
+  const auto sky_only = outdoors > 0 ? without_other_lights(scene) : nullptr;
+  const std::vector<Reading> daylight = sky_only ? measure_illuminance(*sky_only, sensors, settings) : readings;
   std::size_t next = 0;
   for (WorkPlane& plane : planes) {
     for (const std::size_t end = next + plane.sensors.size(); next < end; ++next) {

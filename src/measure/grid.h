@@ -24,9 +24,8 @@ struct WorkPlane {
 /// Throws `Error` if there is none, or too many.
 WorkPlane lay_out_grid(const Scene& scene, const Grid& grid);
 
-/// Lays out and measures all the scene's grids. `solution` may be null.
-std::vector<WorkPlane> measure_grids(const std::shared_ptr<const Scene>& scene, const Solution* solution,
-                                     const MeterSettings& settings);
+/// Lays out and measures all the scene's grids.
+std::vector<WorkPlane> measure_grids(const Scene& scene, const MeterSettings& settings);
 
 struct Spread {
   double minimum = 0, mean = 0, maximum = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "refine/solution.h"
+#include "core/settings.h"
+#include "scene/scene.h"
 
 namespace lambent {
 
@@ -20,9 +21,8 @@ struct MeterSettings {
   std::function<bool(const Progress&)> progress;
 };
 
-/// A fresh gather at each sensor, corrected for the solution's own error; a coarser solution only takes longer. With
-/// none, the scene is first solved as coarsely as will do, or not at all if nothing reflects.
-std::vector<Reading> measure_illuminance(const std::shared_ptr<const Scene>& scene, const Solution* solution,
-                                         std::span<const Sensor> sensors, const MeterSettings& settings);
+/// The light is solved for these sensors alone, and gathered at each until it is within its margin.
+std::vector<Reading> measure_illuminance(const Scene& scene, std::span<const Sensor> sensors,
+                                         const MeterSettings& settings);
 
 }  // namespace lambent

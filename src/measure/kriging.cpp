@@ -40,7 +40,7 @@ class Covariances {
   /// The centre's value if the bumps have this variance, and the logarithm of how likely that is.
   std::pair<Observation, double> predict(double bumps) const {
     Matrix lower;  // Cholesky's factor, with its diagonal inverted. The columns are solved against it as it grows.
-    Column values, riders, centre;
+    Column values, centre;
     double likelihood = 0;
     for (std::size_t i = 0; i < around_.size(); ++i) {
       Column& row = lower[i];
@@ -48,12 +48,10 @@ class Covariances {
         row[j] = (of_cubic_[i][j] + bumps * of_bumps_[i][j] - product(row, lower[j], j)) * lower[j][j];
       row[i] = 1 / std::sqrt(of_cubic_[i][i] + bumps + around_[i].variance - product(row, row, i));
       values[i] = (around_[i].value - product(row, values, i)) * row[i];
-      riders[i] = (around_[i].rider - product(row, riders, i)) * row[i];
       centre[i] = (term_variances[0] + bumps * with_centre_[i] - product(row, centre, i)) * row[i];
       likelihood += std::log(row[i]) - values[i] * values[i] / 2;
     }
-    return {{{}, product(values, centre), term_variances[0] + bumps - product(centre, centre), product(riders, centre)},
-            likelihood};
+    return {{{}, product(values, centre), term_variances[0] + bumps - product(centre, centre)}, likelihood};
   }
 
  private:
@@ -75,16 +73,15 @@ Observation krige(const std::array<Observation, kriged_observations>& around, do
     bumps *= bumps_step;
   } while (bumps < bumps_step && guesses.back().second > best - unlikely);
 
-  double total = 0, value = 0, squares = 0, rider = 0;
+  double total = 0, value = 0, squares = 0;
   for (const auto& [guess, likelihood] : guesses) {
     const double weight = std::exp(likelihood - best);
     total += weight;
     value += weight * guess.value;
     squares += weight * (guess.variance + guess.value * guess.value);
-    rider += weight * guess.rider;
   }
   value /= total;
-  return {{}, value, squares / total - value * value, rider / total};
+  return {{}, value, squares / total - value * value};
 }
 
 }  // namespace lambent

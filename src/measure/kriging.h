@@ -10,7 +10,6 @@ namespace lambent {
 struct Observation {
   glm::dvec2 place;
   double value, variance;
-  double rider;  // A second value, which is interpolated with the same weights but has no say in them.
 };
 
 constexpr std::size_t kriged_observations = 28;

@@ -1,58 +1,40 @@
 #pragma once
 
-#include "light/sources.h"
-#include "measure/cubature.h"
-#include "measure/light_map.h"
-#include "mesh/viewing.h"
+#include "radiosity/cell_light.h"
+#include "radiosity/learning.h"
+#include "transport/estimate.h"
 
 namespace lambent {
 
-/// A gathering ray that met a side with light stored on it.
-struct Sighting {
-  Hit hit;
-  Rgb reflectance;  // Times the tint of any glass on the way, and the ray's weight.
-  Rgb irradiance;   // As stored.
+/// Illuminance from the sky and from reflection.
+struct GatheredLight {
+  double value = 0;
+  double gather_variance = 0;  // Which more rays from the point would lower.
+  double cell_variance = 0;    // Which only more walks would.
+  float nearest = infinity;    // The distance to the nearest surface that it saw.
 };
 
-/// How a gather goes about its work. It may change between packets.
-struct GatherMode {
-  bool records = false;
-  std::vector<Sighting> sightings;  // Added to while it records.
-  Coherence coherence = Coherence::bundled;
-  const Guide* guide = nullptr;  // Weights the rays, where it aims as many again as are plain.
-  float path_share = 1;          // Of the rays that meet unlit sides, those that go on.
-  float nearest = infinity;      // Is lowered to the distance of any nearer hit.
-};
-
-/// Gathers light at points from a lit mesh, which may be empty. That must outlive it, as must the scene.
+/// A solution of the radiosity equation for some sensors alone, which knows its own noise.
 class Meter {
  public:
-  Meter(const Scene& scene, const LitMesh& mesh);
+  /// The sensors must outlive it. Meters with different seeds err independently.
+  Meter(Transport& transport, std::span<const Receiver> sensors, std::uint64_t seed, const KeepGoing& keep_going);
 
-  /// Finds the hot spots that are worth aiming at from what these receivers see.
-  void scout_from(std::span<const Receiver> receivers);
+  /// Solves again with about this many visits in all.
+  void solve(std::size_t visits, const KeepGoing& keep_going);
+  std::size_t visits() const { return learned_.walks.visits.size(); }
 
-  /// Its mean over the unit square is the irradiance from the sky and from reflection. A ray that meets an unlit side
-  /// goes on as a path.
-  Packet<Rgb> hemisphere(const Receiver& receiver, const Packet<Vec2>& u, GatherMode& mode, Random& random) const;
+  /// From two gathers that share about this many rays.
+  GatheredLight gather(const Receiver& sensor, double rays, Random& random) const;
 
-  /// The values along rays in any directions.
-  Packet<Rgb> along(Vec3 origin, const Packet<Vec3>& directions, GatherMode& mode, Random& random) const;
+ private:
+  /// Draws from the noise in a cell's light, each of them consistent from cell to cell.
+  using Noises = std::array<Rgb, 4>;
 
-  /// The hemisphere's luminances. The arguments must outlive it.
-  Cubature::Integrand luminances(const Receiver& receiver, GatherMode& mode, Random& random) const;
-
-  /// Illuminance straight from the sources, with a standard error of `noise` times its sum with `background`.
-  Integral direct(const Receiver& receiver, double noise, double background, Random& random) const;
-
-  const Box bounds;
-  const Viewing viewing;
-  const LightMap stored;
-  const Surface surface;
-  const Tracer tracer;
-  Sources sources;
-  /// The luminance that the hemisphere's integrand seldom exceeds.
-  const float brightest;
+  const Transport& transport_;
+  Learned learned_;
+  std::optional<CellLight> cells_;
+  Table<CellId, Noises> noises_;
 };
 
 }  // namespace lambent

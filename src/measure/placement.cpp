@@ -8,8 +8,6 @@ namespace {
 // Coordinates are often rounded to millimetres. A small model gets a margin to suit its size.
 constexpr float rounding_metres = 5e-4F;
 constexpr float rounding_share = 2e-4F;
-// A space that is wider than either may be a room whose faces look outwards.
-constexpr float solid_metres = 0.3F, solid_share = 0.05F;
 // A normal that leans less than this toward a surface's side does not choose it.
 constexpr float edge_on_cosine = 1e-3F;
 
@@ -35,19 +33,6 @@ Receiver place_receiver(const Tracer& tracer, const Box& bounds, Vec3 position, 
     position += std::max(clearance - dot(position - surface, out), 0.F) * out;
   }
   return {position, normal};
-}
-
-bool seems_buried(const Tracer& tracer, const Box& bounds, const Receiver& receiver) {
-  std::array<Ray, packet_size> rays;
-  std::array<Hit, packet_size> hits;
-  for (Index k = 0; k < packet_size; ++k) {
-    rays[k] = bounce(receiver, even_point(k + 1, 0));
-    rays[k].reach = std::min(solid_metres, solid_share * length(bounds.size()));
-  }
-  tracer.intersect(rays, hits, Coherence::scattered);
-  return std::ranges::count_if(hits, [&](const Hit& hit) {
-           return hit && !shows_front(tracer.surface.triangles[hit.triangle], hit.side);
-         }) > packet_size / 2;
 }
 
 }  // namespace lambent

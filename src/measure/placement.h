@@ -1,6 +1,6 @@
 #pragma once
 
-#include "light/receiver.h"
+#include "transport/receiver.h"
 
 namespace lambent {
 
@@ -8,8 +8,5 @@ namespace lambent {
 /// put just clear of the side that it faces. If it faces along the surface, it takes the front side, unless only the
 /// back is inside `bounds`.
 Receiver place_receiver(const Tracer& tracer, const Box& bounds, Vec3 position, Vec3 normal);
-
-/// Whether most of what the receiver sees is back sides close by, as within a wall or a table's top.
-bool seems_buried(const Tracer& tracer, const Box& bounds, const Receiver& receiver);
 
 }  // namespace lambent

@@ -2,6 +2,7 @@
 
 #include "measure/view_factors.h"
 #include "mesh/mesh.h"
+#include "scene/layers.h"
 
 namespace lambent {
 
@@ -21,7 +22,8 @@ template <class Visit>
 void for_each_front(const Scene& scene, const Mesh& mesh, const Visit& visit) {
   for (const Element& element : mesh.elements) {
     for (int side = 0; side < (element.polygons[0] == element.polygons[1] ? 1 : 2) && !element.covered; ++side)
-      visit(element, side, scene.polygons[element.polygons[side]].object);
+      if (!is_added_back(scene, element.polygons[side]))
+        visit(element, side, scene.polygons[element.polygons[side]].object);
   }
 }
 

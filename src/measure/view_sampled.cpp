@@ -112,10 +112,13 @@ void sample_view_factors(const Scene& scene, const Mesh& mesh, const ViewFactorS
       senders[object].push_back(make_sender(outline, scene.polygons[element.polygons[side]].normal));
   });
   std::vector<Index> columns_of_faces;
-  for (const Triangle& triangle : surface.triangles)
-    for (const int side : {front, back})
-      columns_of_faces.push_back(shows_front(triangle, side) ? scene.polygons[triangle.polygons[side]].object
-                                                             : Index(count));
+  for (const Triangle& triangle : surface.triangles) {
+    for (const int side : {front, back}) {
+      const Index polygon = triangle.polygons[side];
+      const bool is_front = shows_front(triangle, side) && !is_added_back(scene, polygon);
+      columns_of_faces.push_back(is_front ? scene.polygons[polygon].object : Index(count));
+    }
+  }
   std::vector<double> densities(count);
   for (std::size_t done = 0; done < count; done += rows_between_reports) {
     report_progress(settings.progress, {"sampling", double(done) / double(count)});

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "light/receiver.h"
+#include "transport/receiver.h"
 
 namespace lambent {
 namespace {

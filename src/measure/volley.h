@@ -1,8 +1,8 @@
 #pragma once
 
-#include "light/emitter.h"
-#include "measure/lattice.h"
+#include "core/sampling.h"
 #include "mesh/mesh.h"
+#include "transport/emitter.h"
 
 namespace lambent {
 

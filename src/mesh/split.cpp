@@ -190,6 +190,10 @@ Children split_in_four(Mesh& mesh, Index element) {
   return brood.children();
 }
 
+Children split_in_two(Mesh& mesh, Index element, int edge) {
+  return split_across(mesh, element, mesh.outline(element), {edge, 0.5F}, {edge + 2, 0.5F});
+}
+
 Children split_by_shape(Mesh& mesh, Index element) {
   const Outline outline = mesh.outline(element);
   std::array<float, 4> lengths{};
@@ -197,8 +201,8 @@ Children split_by_shape(Mesh& mesh, Index element) {
   if (outline.count == 3) return split_triangle_by_shape(mesh, element, outline, lengths);
   const float even = std::max(lengths[0], lengths[2]);
   const float odd = std::max(lengths[1], lengths[3]);
-  if (even > thin_aspect * odd) return split_across(mesh, element, outline, {0, 0.5F}, {2, 0.5F});
-  if (odd > thin_aspect * even) return split_across(mesh, element, outline, {1, 0.5F}, {3, 0.5F});
+  if (even > thin_aspect * odd) return split_in_two(mesh, element, 0);
+  if (odd > thin_aspect * even) return split_in_two(mesh, element, 1);
   if (even * odd < 4 * outline.area()) return split_in_four(mesh, element);
   // Sheared flat, its four children would be as thin as itself.
   const int corner =

@@ -29,6 +29,9 @@ Children split_in_four(Mesh& mesh, Index element);
 /// The same, except that a long thin element is only cut across, so that slivers cost no more than their length needs.
 Children split_by_shape(Mesh& mesh, Index element);
 
+/// Two children of a quad, parted by a line from the middle of this edge to the middle of the opposite one.
+Children split_in_two(Mesh& mesh, Index element, int edge);
+
 /// Cuts between two points that share no edge, reusing any vertex within `snap` of either.
 Children split_between(Mesh& mesh, Index element, BorderPoint from, BorderPoint to, float snap, bool contact);
 

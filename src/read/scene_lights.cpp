@@ -158,7 +158,6 @@ class LightReader {
     sky.radiance = light["factor"] ? light["factor"].triple(0, limits::light) : Vec3d(1);
     sky.to_map = read_turn(light);
     load_sky_map(file_named_by(light["file"], library_), sky);
-    std::ranges::copy(extract_suns(sky), std::back_inserter(draft_.scene.suns));
   }
 
   Space space_;

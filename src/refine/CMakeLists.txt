@@ -1,1 +1,1 @@
-lambent_layer(refine USES light mesh)
+lambent_layer(refine USES radiosity mesh)

@@ -12,22 +12,22 @@ constexpr double gradient_tolerance = 0.05;
 
 }  // namespace
 
-AdaptiveMesh::AdaptiveMesh(const Stage& stage, Mesh pieces, const SolveSettings& settings)
-    : stage_(stage),
+AdaptiveMesh::AdaptiveMesh(const Problem& problem, Mesh pieces, const SolveSettings& settings)
+    : problem_(problem),
       settings_(settings),
       mesh_(std::move(pieces)),
-      importance_(stage, mesh_),
-      light_(stage, mesh_, importance_) {}
+      importance_(problem, mesh_),
+      light_(problem, mesh_, importance_) {}
 
-void AdaptiveMesh::light_with(LightField& field) {
-  field_ = &field;
-  light_.relight(field);
-  if (errors_) errors_->use(field);
+void AdaptiveMesh::light_with(std::unique_ptr<LightField> field) {
+  field_ = std::move(field);
+  light_.relight(*field_);
+  if (errors_) errors_->use(*field_);
 }
 
 std::vector<Index> AdaptiveMesh::choose(const Effort& effort, std::size_t most_elements) {
   if (settings_.split == SplitRule::interpolation && !errors_)
-    errors_.emplace(stage_, mesh_, importance_, light_).use(*field_);
+    errors_.emplace(problem_, mesh_, importance_, light_).use(*field_);
   const std::vector<float> urgencies =
       errors_ ? errors_->urgencies(*field_, effort)
               : gradient_urgencies(mesh_, importance_, light_,
@@ -53,10 +53,14 @@ std::size_t AdaptiveMesh::pass(const Effort& effort, std::size_t most_elements) 
   if (errors_) errors_->remember_parents(chosen);
   Splits splits{{}, std::vector<Index>(mesh_.elements.size(), no_index)};
   std::vector<Index> children;
+  std::vector<std::optional<int>> steep_edges(chosen.size());
+  if (errors_)
+    parallel_for(chosen.size(), 2048, [&](std::size_t k) { steep_edges[k] = errors_->steep_edge(chosen[k], *field_); });
   for (const Index element : chosen) {
+    const std::optional<int> edge = steep_edges[splits.families.size()];
     splits.family_of[element] = Index(splits.families.size());
-    const Children family =
-        splits.families.emplace_back(errors_ ? split_by_shape(mesh_, element) : split_in_four(mesh_, element));
+    const Children family = splits.families.emplace_back(
+        edge ? split_in_two(mesh_, element, *edge) : (errors_ ? split_by_shape : split_in_four)(mesh_, element));
     for (int k = 0; k < family.count; ++k) children.push_back(family[k]);
   }
   importance_.follow(splits, mesh_);
@@ -67,20 +71,20 @@ std::size_t AdaptiveMesh::pass(const Effort& effort, std::size_t most_elements) 
 }
 
 void AdaptiveMesh::straighten_shadows() {
-  if (stage_.scene.suns.empty() && stage_.scene.point_lights.empty()) return;
+  if (!problem_.transport.lights.any_sharp()) return;
   if (!errors_ || settings_.keep_t_vertices || is_full_) return;
   light_.light_t_vertices(*field_);
-  pin_shadow_edges(mesh_, stage_, importance_, light_, *field_);
+  pin_shadow_edges(mesh_, problem_, importance_, light_, *field_);
 }
 
 std::vector<float> AdaptiveMesh::proneness() const {
   constexpr float hard_pixels = 16;  // An element of this many pixels errs about three times as much as a large one.
   constexpr float most = 12;
-  std::vector<float> result(importance_.glimpses.size());
+  std::vector<float> result(importance_.samples.size());
   parallel_for(result.size(), 4096, [&](Index k) {
-    const Index face = importance_.glimpses[k].face;
-    result[k] =
-        std::min(1 + 2 * std::sqrt(hard_pixels / (mesh_.outline(face / 2).area() * importance_.density[face])), most);
+    const Face face = importance_.samples[k].face;
+    result[k] = std::min(
+        1 + 2 * std::sqrt(hard_pixels / (mesh_.outline(element_of(face)).area() * importance_.density[face])), most);
   });
   return result;
 }

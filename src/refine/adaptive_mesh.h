@@ -8,10 +8,10 @@ namespace lambent {
 /// The mesh and its light, refined one pass at a time.
 class AdaptiveMesh {
  public:
-  AdaptiveMesh(const Stage& stage, Mesh pieces, const SolveSettings& settings);
+  AdaptiveMesh(const Problem& problem, Mesh pieces, const SolveSettings& settings);
 
-  /// Takes all its light from this field from now on. The field must outlive its use.
-  void light_with(LightField& field);
+  /// Takes all its light from this field from now on.
+  void light_with(std::unique_ptr<LightField> field);
 
   /// Splits the elements that the rule picks, the most urgent first if `most_elements` is too few for all of them.
   /// Returns how many it split.
@@ -24,9 +24,11 @@ class AdaptiveMesh {
   /// With its T-vertices kept, which needs no new light.
   LitMesh rough_mesh(SolveStats& stats) const;
 
-  /// For each glimpse, a rough guess at its error, in no unit. Small elements are where the light is hard.
+  /// For each sample, a rough guess at its error, in no unit. Small elements are where the light is hard.
   std::vector<float> proneness() const;
 
+  /// Null until it is lit.
+  LightField* field() { return field_.get(); }
   const Importance& importance() const { return importance_; }
   /// Whether a pass has had to leave elements unsplit.
   bool is_full() const { return is_full_; }
@@ -34,13 +36,13 @@ class AdaptiveMesh {
  private:
   std::vector<Index> choose(const Effort& effort, std::size_t most_elements);
 
-  const Stage& stage_;
+  const Problem& problem_;
   const SolveSettings& settings_;
   Mesh mesh_;
   Importance importance_;
   VertexLight light_;
   std::optional<InterpolationErrors> errors_;
-  LightField* field_ = nullptr;
+  std::unique_ptr<LightField> field_;
   bool is_full_ = false;
 };
 

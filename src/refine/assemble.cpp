@@ -38,7 +38,7 @@ class ElementAssembler {
   }
 
  private:
-  void find_samples(Index face, std::vector<Index>& samples) const {
+  void find_samples(Face face, std::vector<Index>& samples) const {
     samples.assign(border_.size(), no_index);
     if (importance_.density[face] == 0) return;
     for (std::size_t k = 0, corner = 0; k < border_.size(); ++k)
@@ -95,14 +95,15 @@ Rgb shown_irradiance(const LitMesh& lit, const Mark& mark) {
   const auto visible = std::span(lit.light).first(lit.visible_triangles);
   Rgb irradiance(0);
   float deepest = -infinity;
-  const auto first = std::ranges::lower_bound(visible, mark.face / 2, {}, &TriangleLight::element) - visible.begin();
-  for (auto triangle = Index(first); triangle < visible.size() && visible[triangle].element == mark.face / 2;
+  const auto first =
+      std::ranges::lower_bound(visible, element_of(mark.face), {}, &TriangleLight::element) - visible.begin();
+  for (auto triangle = Index(first); triangle < visible.size() && visible[triangle].element == element_of(mark.face);
        ++triangle) {
     const Vec3 weights = lit.surface.weights_at(triangle, mark.position);
     const float depth = min_component(weights);
     if (depth > deepest)
       std::tie(deepest, irradiance) =
-          std::pair(depth, lit.irradiance_at(triangle, int(mark.face % 2), weights.y, weights.z));
+          std::pair(depth, lit.irradiance_at(triangle, side_of(mark.face), weights.y, weights.z));
   }
   return irradiance;
 }

@@ -9,9 +9,9 @@
 namespace lambent {
 namespace {
 
-// Peak bytes for each element, with its vertices, light and triangles, and for each ray of the cells' rows.
+// Peak bytes for each element, with its vertices, light and triangles, and for each visit of the walks.
 constexpr std::size_t element_bytes = 620;
-constexpr std::size_t row_ray_bytes = 64;
+constexpr std::size_t visit_bytes = 100;
 constexpr std::size_t most_indexed = std::size_t(1) << 28;
 // What is prepared must still be traced and lit, which takes several times as long.
 constexpr double preparation_share = 0.15;
@@ -62,6 +62,8 @@ void Budget::off_the_clock(const std::function<void()>& work) {
 }
 
 std::size_t Budget::most_elements() const { return std::min(bytes_ / 4 * 3 / element_bytes, most_indexed); }
-std::size_t Budget::most_row_rays() const { return bytes_ / 4 / row_ray_bytes; }
+std::size_t Budget::most_visits() const {
+  return std::clamp<std::size_t>(bytes_ / 4 / visit_bytes, 10000, most_indexed);
+}
 
 }  // namespace lambent

@@ -28,7 +28,7 @@ class Budget {
   void off_the_clock(const std::function<void()>& work);
 
   std::size_t most_elements() const;
-  std::size_t most_row_rays() const;
+  std::size_t most_visits() const;
 
   std::optional<Ending> ending;
 

@@ -6,7 +6,8 @@
 #include <map>
 
 #include "core/parallel.h"
-#include "light/receiver.h"
+#include "scene/layers.h"
+#include "transport/receiver.h"
 
 namespace lambent {
 namespace {
@@ -27,16 +28,21 @@ std::vector<Enclosures::Lamp> lamps_of(const Scene& scene, float clearance) {
   for (const PointLight& light : scene.point_lights) lamps.push_back({no_index, {light.position}});
   std::map<std::pair<Index, Index>, std::vector<Index>> emitters;
   for (Index p = 0; p < scene.polygons.size(); ++p)
-    if (scene.material_of(p).emits()) emitters[{scene.polygons[p].object, scene.polygons[p].material}].push_back(p);
+    if (scene.material_of(p).emits() && !is_added_back(scene, p))
+      emitters[{scene.polygons[p].object, scene.polygons[p].material}].push_back(p);
   for (const auto& [key, polygons] : emitters) {
     Enclosures::Lamp& lamp = lamps.emplace_back(Enclosures::Lamp{polygons[0]});
     for (Index k = 0; k < points_on_a_lamp; ++k) {
-      const Polygon& polygon = scene.polygons[polygons[std::size_t(even_number(k, 0) * double(polygons.size()))]];
+      const Index chosen = polygons[std::size_t(even_number(k, 0) * double(polygons.size()))];
+      const Polygon& polygon = scene.polygons[chosen];
       const auto vertices = scene.vertices_of(polygon);
       Vec3 centre(0);
       for (const Index vertex : vertices) centre += scene.positions[vertex] / float(vertices.size());
       const Vec3 corner = scene.positions[vertices[k * vertices.size() / points_on_a_lamp]];
-      lamp.points.push_back(mix(centre, corner, 0.9F * float(k) / points_on_a_lamp) + clearance * polygon.normal);
+      const Vec3 place = mix(centre, corner, 0.9F * float(k) / points_on_a_lamp);
+      lamp.points.push_back(place + clearance * polygon.normal);
+      // A face that glows on both sides is sealed only if both are.
+      if (chosen > 0 && is_added_back(scene, chosen - 1)) lamp.points.push_back(place - clearance * polygon.normal);
     }
   }
   return lamps;

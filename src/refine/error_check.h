@@ -1,43 +1,44 @@
 #pragma once
 
-#include "light/path_tracer.h"
+#include "refine/adaptive_mesh.h"
 #include "refine/error_estimate.h"
-#include "refine/importance.h"
-#include "refine/light_field.h"
-#include "refine/solution.h"
 
 namespace lambent {
 
-/// Measures a lit mesh's mean relative error at a few hundred of the viewers' pixels.
+/// Measures a lit mesh's mean relative error at a few hundred of the viewers' pixels, with as few rays as it takes to
+/// tell whether the target is met.
 class ErrorCheck {
  public:
-  /// Glimpses are picked by their `proneness` to error and weighted back, since a few places hold much of it.
-  ErrorCheck(const Stage& stage, std::span<const float> proneness);
+  /// Importance samples are picked by the mesh's proneness to error and weighted back, since a few places hold much of
+  /// it. `cells` should be a second solution, which differs from the mesh's by a draw from its noise.
+  ErrorCheck(const Problem& problem, const AdaptiveMesh& mesh, CellLight cells, double target);
 
-  /// Finds each point's light from about this many rays in all. The paths use nothing that the solver computed.
-  void trace_paths(double rays);
-  /// The same from the field that lights the mesh.
-  void gather(const LightField& field, double rays, float direct_noise);
-
-  /// Needs both.
-  Estimate measure(const LitMesh& lit, const Importance& importance) const;
+  /// It starts with about `rays`, and goes on to `most_rays` while the verdict is in doubt and `keep_going` agrees.
+  /// Rays are kept from call to call.
+  ErrorEstimate measure(const LitMesh& lit, double rays, double most_rays, const KeepGoing& keep_going);
 
  private:
   struct Point {
-    Index glimpse;
+    Index sample;
     float weight;
     Rgb reflectance;  // Over pi.
     float emission;
-    SampledIrradiance traced, gathered;
-    float direct;  // Of the gathered radiance.
+    std::array<Rgb, 2> gathered{};
+    Rgb reflected{0};
+    Estimate traced;
 
-    float radiance() const { return emission + dot(reflectance, gathered.mean); }
+    float radiance() const { return emission + dot(reflectance, gathered[0] + gathered[1]) / 2; }
   };
-  std::vector<float> view_medians() const;
+  void gather(double rays);
+  void trace_paths(double rays);
+  ErrorEstimate compare(const LitMesh& lit) const;
 
-  const Stage& stage_;
+  const Problem& problem_;
+  const Importance& importance_;
+  CellLight cells_;
+  double target_;
   std::vector<Point> points_;
-  double rays_per_path_ = 0;
+  double gather_rays_ = 0, path_rays_ = 0;
 };
 
 }  // namespace lambent

@@ -1,110 +1,63 @@
 #include "refine/error_estimate.h"
 
-#include <vector>
-
-#include "core/vec.h"
-
 namespace lambent {
 namespace {
 
-// Until the paths tell otherwise, the cells are expected to err by this share of what the mesh does, within a factor of
-// two or so: both follow from one fineness.
-constexpr double expected_share = 0.5;
-constexpr int steps_in_an_octave = 4, fewest_octaves = -4, most_octaves = 9;
-// Mesh errors above this are on the edges of shadows, and say nothing about the cells.
-constexpr double largest_usual_error = 0.05;
-constexpr double least_expected = 1e-4;
-// A point stands apart when its paths disagree by this many standard errors.
-constexpr double apart_noises = 3.5;
-// Even direct light is not taken on trust.
-constexpr double least_share = 0.2;
+// Noise comes out exactly only where errors are of one size, so it is taken out of groups of like points.
+constexpr std::size_t groups = 4;
 
 double squared(double x) { return x * x; }
-double exposure(const Comparison& point) { return std::max(point.indirect_share, least_share); }
 
-/// The cells' relative error.
-struct CellError {
-  Estimate bias;
-  Estimate spread;  // About that, from point to point.
-};
-
-/// Its terms are unbiased whatever the shape of the noise, which rare bright paths make far from Gaussian.
-template <class Term, class Scale>
-Estimate ratio_of_sums(std::span<const Comparison> points, const Term& term, const Scale& scale) {
-  double terms = 0, scales = 1e-30, squares = 0;
-  for (const Comparison& point : points) {
-    terms += point.weight * term(point);
-    scales += point.weight * scale(point);
+/// The mean error, if the gathers' reflected light is too high by this share.
+Estimate mean_error(std::span<const Comparison> points, double bias, double& gather_variance) {
+  Estimate total;
+  const auto count = double(points.size());
+  for (std::size_t group = 0; group < groups; ++group) {
+    const std::size_t first = group * points.size() / groups;
+    const auto some = points.subspan(first, (group + 1) * points.size() / groups - first);
+    double gaps = 0, noises = 0, gap_squares = 0, noise_squares = 0;
+    for (const Comparison& point : some) {
+      const double gap = point.weight * std::min(sum(abs(point.gap + float(bias) * point.reflected)), 1.F) / count;
+      const double noise = point.weight * std::min(sum(abs(point.noise)), 1.F) / count;
+      gaps += gap;
+      noises += noise;
+      gap_squares += squared(gap);
+      noise_squares += squared(noise);
+    }
+    if (gaps == 0) continue;
+    const double gap_variance = gap_squares - squared(gaps) / double(some.size());
+    const double noise_variance = noise_squares - squared(noises) / double(some.size());
+    // Independent errors add in quadrature. The margin of the square is carried over to its root.
+    const double square = std::max(squared(gaps) - squared(noises), 0.);
+    const auto margin_for = [&](double variance) {
+      return std::sqrt(square + 2 * std::sqrt(std::max(variance, 0.))) - std::sqrt(square);
+    };
+    total += {std::sqrt(square), squared(margin_for(squared(gaps) * gap_variance + squared(noises) * noise_variance))};
+    gather_variance += squared(margin_for(2 * squared(noises) * noise_variance));
   }
-  for (const Comparison& point : points)
-    squares += squared(point.weight * (term(point) - terms / scales * scale(point)));
-  return {terms / scales, std::sqrt(squares) / scales + 1e-9};
-}
-
-CellError measure_cells(std::span<const Comparison> points, double expected) {
-  const Estimate bias = ratio_of_sums(
-      points, [](const Comparison& point) { return point.cell_error.value; }, exposure);
-  const Estimate variance = ratio_of_sums(
-      points,
-      [&](const Comparison& point) {
-        return squared(point.cell_error.value - bias.value * exposure(point)) - squared(point.cell_error.margin);
-      },
-      [](const Comparison& point) { return squared(exposure(point)); });
-
-  // Each size of spread is weighed by how likely it was, and by how well it explains those two.
-  Vec3d sums(1e-300, 0, 0);
-  for (int step = fewest_octaves * steps_in_an_octave; step <= most_octaves * steps_in_an_octave; ++step) {
-    const double octaves = double(step) / steps_in_an_octave, spread = expected * std::exp2(octaves);
-    const double doubt = squared(variance.margin) + squared(squared(spread) / 4);
-    const double likelihood =
-        std::exp(-0.5 * squared(std::max(variance.value, 0.) - squared(spread)) / doubt) / std::sqrt(doubt);
-    sums += likelihood / squared(1 + squared(octaves)) * Vec3d(1, spread, squared(spread));
-  }
-  const double spread = sums.y / sums.x;
-  // A bias that stands out of its noise is believed; one that does not is taken to be about as large as the spread.
-  const double likely = std::max(squared(spread), squared(bias.value) - 3 * squared(bias.margin));
-  const double kept = likely / (likely + squared(bias.margin));
-  return {{kept * bias.value, std::sqrt(kept) * bias.margin},
-          {spread, std::sqrt(std::max(sums.z / sums.x - squared(spread), 0.))}};
+  return total;
 }
 
 }  // namespace
 
-Estimate estimate_error(std::span<const Comparison> points) {
-  double usual_error = 0, usual_variance = 0;
+ErrorEstimate::ErrorEstimate(std::span<const Comparison> points) {
+  double gaps = 0, reflected = 1e-30, variance = 0;
   for (const Comparison& point : points) {
-    usual_error +=
-        point.weight * std::min(std::abs(point.mesh_error.value), largest_usual_error) / double(points.size());
-    usual_variance += point.weight * squared(point.cell_error.margin) / double(points.size());
+    gaps += point.weight * point.gather_gap.value;
+    reflected += point.weight * sum(point.reflected);
+    variance += squared(point.weight) * (point.gather_gap.variance + squared(sum(point.noise)));
   }
-  // A point that happened to miss the rare paths has too little doubt of its own.
-  const auto variance = [&](const Comparison& point) {
-    return std::max(squared(point.cell_error.margin), usual_variance);
-  };
-  const double expected = std::max(expected_share * usual_error, least_expected);
-  const auto stands_apart = [&](const Comparison& point) {
-    return squared(point.cell_error.value) > squared(apart_noises) * (variance(point) + squared(expected));
-  };
-  std::vector<Comparison> usual(points.begin(), points.end());
-  std::erase_if(usual, stands_apart);
-  const CellError cells = measure_cells(usual, expected);
-
-  const auto mean_with = [&](double bias, double spread) {
-    std::vector<Measurement> errors;
-    for (const Comparison& point : points) {
-      const double prior = squared(spread * exposure(point)), shared = bias * exposure(point);
-      const double own = stands_apart(point) ? 1 : prior / (prior + variance(point) + 1e-30);
-      const double error = point.mesh_error.value + shared + own * (point.cell_error.value - shared);
-      errors.push_back({point.weight * std::clamp(error, -1., 1.), point.weight * point.mesh_error.margin,
-                        point.weight * std::sqrt((1 - own) * prior)});
-    }
-    return mean_magnitude(errors);
-  };
-  const auto [bias, spread] = cells;
-  const Estimate mean = mean_with(bias.value, std::hypot(spread.value, bias.margin));
-  const double high =
-      mean_with(bias.value + std::copysign(bias.margin, bias.value), spread.value + spread.margin).value;
-  return {mean.value, std::hypot(mean.margin, high - mean.value)};
+  // Where nearly all light is direct, there is too little of the rest to scale.
+  reflected = std::max(reflected, 0.1 * double(points.size()));
+  const double measured = gaps / reflected, doubt = std::sqrt(variance) / reflected;
+  // The non-negative garrote (Breiman, 1995), at three standard errors, since rare bright paths make the noise skewed.
+  const double bias = measured * std::max(1 - squared(3 * doubt) / (squared(measured) + 1e-30), 0.);
+  double gather_variance = 0, unused = 0;
+  const Estimate mean = mean_error(points, bias, gather_variance);
+  value = mean.value;
+  gather_doubt = std::sqrt(gather_variance);
+  path_doubt = std::abs(mean_error(points, bias + std::copysign(doubt, measured), unused).value - value);
+  margin = std::sqrt(mean.variance + squared(path_doubt));
 }
 
 }  // namespace lambent

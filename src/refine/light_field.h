@@ -1,6 +1,6 @@
 #pragma once
 
-#include "refine/exchange.h"
+#include "refine/effort.h"
 
 namespace lambent {
 
@@ -8,54 +8,48 @@ namespace lambent {
 struct Query {
   Vec3 position;
   std::array<Index, 2> polygons;
-  Index piece_face;
+  Face piece;
   float density;  // Pixels for each unit of area there.
   float pixels;   // That the answer colours.
 };
 
-/// Irradiance anywhere: direct light from the sources and the rest from the solved cells.
+/// Irradiance anywhere: direct light from the lights, and the rest from the solved cells.
 class LightField {
  public:
-  LightField(const Exchange& exchange, std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort,
-             Budget& budget);
+  /// Without `reflects`, no surface does. Once `keep_going` returns false, everything is answered as fast as can be.
+  /// It takes over the records of any `earlier` field that was nearly as fine.
+  LightField(const Problem& problem, CellLight cells, bool reflects, const Effort& effort, KeepGoing keep_going,
+             LightField* earlier = nullptr);
+  LightField(const LightField&) = delete;
 
   using Queries = std::function<Query(std::size_t)>;
 
-  /// Gathers further rows where these queries have none near: glimpses pass over narrow crevices.
-  void add_rows_for(std::size_t count, const Queries& query);
-
-  /// Fills `irradiance[k]` for `query(k)`.
-  void evaluate(const Queries& query, std::span<Rgb> irradiance) const;
-
-  struct Parts {
-    Rgb direct, indirect;
-  };
-  /// At this very place, with nothing shared, and with less trust in the cells nearby than a row has.
-  Parts gather_afresh(const Receiver& receiver, float rays, float direct_noise, std::uint64_t seed) const;
+  /// Fills `irradiance[k]` for `query(k)`. With `adds_records` it first makes records where there are none near, since
+  /// samples pass over narrow crevices.
+  void evaluate(const Queries& query, std::span<Rgb> irradiance, bool adds_records);
 
   /// Direct irradiance alone, summed over R, G and B, to a few percent.
-  float rough_direct(const Query& query) const;
+  std::vector<float> rough_direct(std::span<const Query> queries) const;
 
   /// The irradiance, summed over R, G and B, below which differences on this polygon cannot be seen.
   float floor(Index polygon) const {
-    return floor_radiance_ * pi / std::max(sum(stage_.scene.material_of(polygon).reflectance) / 3, darkest);
+    constexpr float darkest = 0.03F;  // Even a black surface has an illuminance that users may look at.
+    return floor_radiance_ * pi / std::max(sum(problem_.scene.material_of(polygon).reflectance) / 3, darkest);
   }
 
-  /// The glimpses at which rows were gathered. They lie closest where the light bends most.
-  std::span<const Index> gathered_glimpses() const { return indirect_.first_sites; }
+  /// The samples at which records were made. They lie closest where the light bends most.
+  std::vector<Index> recorded_samples;
 
  private:
-  static constexpr float darkest = 0.03F;  // Even a black surface has an illuminance that users may look at.
   Site site_of(const Query& query) const;
+  float dim_radiance() const;
+  void evaluate_group(std::span<const Query> queries, std::span<Rgb> irradiance, bool is_hurried, Gather& gather) const;
 
-  Rgb irradiance_at(const Query& query, bool hurried) const;
-  bool keep_going() const { return budget_.report("lighting the mesh", 0); }
-
-  const Stage& stage_;
+  const Problem& problem_;
   Effort effort_;
-  Budget& budget_;
-  Radiosity radiosity_;
-  IndirectLight indirect_;
+  KeepGoing keep_going_;
+  CellLight cells_;
+  IrradianceCache cache_;
   float floor_radiance_;
 };
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "mesh/split.h"
-#include "scene/scene.h"
+#include "refine/face.h"
 
 namespace lambent {
 
 /// A point that stays with whichever element holds it.
 struct Mark {
   Vec3 position;
-  Index face;
+  Face face;
 };
 
 /// One pass's splits.

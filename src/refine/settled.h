@@ -14,7 +14,4 @@ Mesh settled_mesh(const Scene& scene, const Viewing& viewing, const PolygonFilte
 /// The same for a viewer who can go anywhere.
 Mesh settled_mesh(const Scene& scene);
 
-/// The same surface as a lit mesh's, in about as few triangles as the scene has. An empty mesh stands for any.
-Surface bare_surface(const Scene& scene, const Viewing& viewing, const LitMesh& lit);
-
 }  // namespace lambent

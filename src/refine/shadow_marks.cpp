@@ -5,17 +5,17 @@
 namespace lambent {
 namespace {
 
-// Edges are tried this many pixels apart, or farther if that would be more tries than allowed for each glimpse.
+// Edges are tried this many pixels apart, or farther if that would be more tries than allowed for each sample.
 constexpr float step_pixels = 10;
-constexpr float tries_per_glimpse = 0.7F;
+constexpr float tries_per_sample = 0.7F;
 // A ray passes the rest of its occluder to reach the receiver.
 constexpr int most_hits = 3;
 
 }  // namespace
 
-std::vector<Mark> mark_shadows(const Stage& stage, std::span<const float> density) {
-  const Scene& scene = stage.scene;
-  const PolygonEdges& edges = stage.edges;
+std::vector<Mark> mark_shadows(const Problem& problem, const Table<Face, float>& density) {
+  const Scene& scene = problem.scene;
+  const PolygonEdges& edges = problem.edges;
   std::vector<float> tries(edges.polygon.size());
   parallel_for(tries.size(), 8192, [&](Index corner) {
     const Vec3 normal = scene.polygons[edges.polygon[corner]].normal;
@@ -25,10 +25,10 @@ std::vector<Mark> mark_shadows(const Stage& stage, std::span<const float> densit
     const auto [from, to] = edges.ends(scene, corner);
     const Vec3 a = scene.positions[from];
     const Vec3 b = scene.positions[to];
-    tries[corner] = distance(a, b) / (step_pixels * stage.survey.viewing.pixel_size(0.5F * (a + b)));
+    tries[corner] = distance(a, b) / (step_pixels * problem.survey.viewing.pixel_size(0.5F * (a + b)));
   });
   const double wanted = std::accumulate(tries.begin(), tries.end(), 1.0);
-  const auto thinning = float(std::min(1.0, tries_per_glimpse * double(stage.glimpses.size()) / wanted));
+  const auto thinning = float(std::min(1.0, tries_per_sample * double(problem.samples.size()) / wanted));
 
   return parallel_collect<Mark>(tries.size(), 64, [&](Index corner, auto& marks) {
     Random random(corner, 61);
@@ -41,24 +41,25 @@ std::vector<Mark> mark_shadows(const Stage& stage, std::span<const float> densit
     const Vec3 inward = normalize(cross(polygon.normal, b - a));
     for (Index k = 0; k < count; ++k) {
       const Vec3 on_edge = mix(a, b, (float(k) + random.next()) / float(count));
-      const float pixel = stage.survey.viewing.pixel_size(on_edge);
-      const std::optional<Ray> to_light = stage.sources.toward_a_light(on_edge, even_number(k, mix_bits(corner)));
-      if (!to_light) continue;
-      const Vec3 away = -normalize(to_light->direction);
+      const float pixel = problem.survey.viewing.pixel_size(on_edge);
+      const auto [to_light, irradiance] =
+          problem.transport.light_tree.sample({on_edge, Vec3(0)}, even_number(k, mix_bits(corner)), Vec2(0.5F));
+      if (!(sum(irradiance) > 0)) continue;
+      const Vec3 away = -normalize(to_light.direction);
       if (edges.twin[corner] < PolygonEdges::crowded &&
           dot(polygon.normal, away) * dot(edges.normal_across(scene, corner), away) > 0)
         continue;
-      if (stage.tracer.blocked(
-              {on_edge - pixel * (away + 0.1F * inward), to_light->direction, 0.98F * to_light->reach}))
+      if (problem.tracer.blocked(
+              {on_edge - pixel * (away + 0.1F * inward), to_light.direction, 0.98F * to_light.reach}))
         continue;
       Ray ray{on_edge + 0.3F * pixel * inward, away};
       for (int hits = 0; hits < most_hits; ++hits) {
         ray.origin += 0.5F * pixel * away;
-        const Hit hit = stage.tracer.intersect(ray);
+        const Hit hit = problem.tracer.intersect(ray);
         if (!hit) break;
-        ray.origin = stage.tracer.position_of(hit);
-        if (density[stage.face_at(hit)] == 0) continue;
-        marks.push_back({ray.origin, stage.face_at(hit)});
+        ray.origin = problem.tracer.position_of(hit);
+        if (density[problem.face_at(hit)] == 0) continue;
+        marks.push_back({ray.origin, problem.face_at(hit)});
         break;
       }
     }

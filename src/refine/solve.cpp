@@ -1,7 +1,7 @@
 #include "refine/solve.h"
 
 #include "core/error.h"
-#include "refine/audience.h"
+#include "refine/reporter.h"
 
 namespace lambent {
 namespace {
@@ -11,7 +11,7 @@ constexpr float preview_fineness = 0.12F;
 // A long one works up to its fineness, so that stopping it early leaves something good.
 constexpr float finest_start = 4;
 // A solve that misses its error is made this much finer, at least and at most.
-constexpr float least_step = 1.3F;
+constexpr float least_step = 1.25F, most_later_step = 1.9F;
 constexpr float most_step = 2.5F;
 // It gives up once a finer solve leaves this share of the error.
 constexpr double no_better = 0.93;
@@ -26,19 +26,23 @@ class Rounds {
          Start start)
       : settings_(settings),
         solver_(scene, settings, start, bool(observers.pass)),
-        audience_(solver_, settings, observers) {}
+        reporter_(solver_, settings, observers) {}
 
   Solution run() && {
     Budget& budget = solver_.budget;
-    double last_error = infinity;
+    double last_error = infinity, until = 0;
+    solver_.on_report = [&] { reporter_.save_first_light(); };
     for (float fineness = starting_fineness();; fineness = finer(fineness, last_error)) {
-      const Effort effort(fineness, settings_);
-      solver_.light(effort, [&](const Shooting& shooting, bool is_last) { audience_.show_bounce(shooting, is_last); });
+      const Effort effort(fineness, settings_, fineness / wanted_);
+      // Work goes as the fineness squared. A round that was not foreseen takes half of what is left of the bar.
+      until = fineness <= wanted_ ? 0.05 + 0.9 * square(fineness / wanted_) : (1 + until) / 2;
+      solver_.light(effort, until, [&](const auto&... light) { reporter_.show_bounce(light...); });
       // A round that was cut short before its light was whole is worse than the one before it.
       if (budget.ending && best_) return finish(*best_, *budget.ending);
       make_passes(effort);
       Solution solution = solver_.solution();
       const double error = solution.stats.error;
+      budget.set_error(error);
       if (!best_ || !budget.stopped() || error < best_->stats.error) best_ = std::move(solution);
       if (const std::optional<Ending> ending = ending_after(fineness, error, last_error))
         return finish(*best_, *ending);
@@ -48,14 +52,14 @@ class Rounds {
 
  private:
   void make_passes(const Effort& effort) {
-    audience_.show_pass(best_);
+    reporter_.show_pass(best_);
     std::size_t busiest = 0;
     for (int made = 0; made < settings_.passes.value_or(most_passes_in_a_round); ++made) {
-      if (!solver_.budget.report("refining", 0.9 - 0.3 * std::pow(0.75, made))) break;
+      if (!solver_.report("refining", 0.92 - 0.3 * std::pow(0.75, made))) break;
       const std::size_t split = solver_.pass(effort);
       if (split == 0 && !settings_.passes) break;
       ++solver_.stats.passes;
-      audience_.show_pass(best_);
+      reporter_.show_pass(best_);
       busiest = std::max(busiest, split);
       if (!settings_.passes && double(split) < settled_share * double(busiest)) break;
     }
@@ -74,7 +78,7 @@ class Rounds {
 
   float finer(float fineness, double error) const {
     if (fineness < wanted_) return std::min(fineness * most_step * 1.001F, wanted_);
-    return fineness * std::clamp(float(std::pow(error / settings_.error, 1.5)) * 1.15F, least_step, most_step);
+    return fineness * std::clamp(float(std::pow(error / settings_.error, 1.5)) * 1.15F, least_step, most_later_step);
   }
 
   std::optional<Ending> ending_after(float fineness, double error, double last_error) const {
@@ -98,8 +102,8 @@ class Rounds {
 
   const SolveSettings& settings_;
   Solver solver_;
-  Audience audience_;
-  const float wanted_ = first_fineness(solver_.stage(), settings_.error);
+  Reporter reporter_;
+  const float wanted_ = first_fineness(solver_.problem(), settings_.error);
   std::optional<Solution> best_;
 };
 
@@ -113,7 +117,8 @@ Solution solve(const std::shared_ptr<const Scene>& scene, const SolveSettings& s
   if (observers.polygons) {
     SolveSettings unrefined = settings;
     unrefined.passes = 0;
-    unrefined.progress = nullptr;
+    // It shows no progress of its own, but can be stopped.
+    unrefined.progress = [&](const Progress& now) { return !settings.progress || settings.progress({now.stage, 0}); };
     observers.polygons(Rounds(scene, unrefined, {}, Start::polygons).run());
   }
   return Rounds(scene, settings, observers, Start::patches).run();

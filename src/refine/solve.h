@@ -14,8 +14,9 @@ struct SolveObservers {
   std::function<void(int bounces, const Solution&)> bounce;
   /// The initial mesh and then each adaptive pass, with the error measured. See `stats.passes`.
   std::function<void(const Solution&)> pass;
-  /// The best result so far, about every half minute.
+  /// The best result so far, about this often.
   std::function<void(const Solution&)> checkpoint;
+  double checkpoint_seconds = 30;
 };
 
 /// Call it inside `with_threads`. With `Coverage::cameras`, the scene needs a camera.
@@ -31,7 +32,7 @@ struct PatchOutlines {
 };
 PatchOutlines outline_patches(const Scene& scene, const SolveSettings& settings);
 
-/// Path-traced radiance for the listed pixels, each as y * width + x. It uses no solution.
+/// LightPath-traced radiance for the listed pixels, each as y * width + x. It uses no solution.
 std::vector<Rgb> trace_pixels(const Scene& scene, const Projection& view, std::span<const Index> pixels, int samples);
 
 /// The same for a whole image, from the top row.

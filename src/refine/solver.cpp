@@ -1,16 +1,24 @@
 #include "refine/solver.h"
 
+#include <utility>
+
+#include "core/parallel.h"
+#include "radiosity/jacobi.h"
+#include "transport/shooting.h"
+#include "transport/tuning.h"
+
 namespace lambent {
 
 Solver::Solver(std::shared_ptr<const Scene> scene, const SolveSettings& settings, Start start, bool compares_passes)
     : budget(settings),
+      settings_(settings),
+      compares_passes_(compares_passes),
       scene_(std::move(scene)),
       edges_(*scene_),
       survey_(survey_scene(*scene_, settings.coverage, &budget)),
       pieces_(initial_mesh(*scene_, edges_, survey_.viewing, settings, start, budget, stats)),
-      stage_(*scene_, edges_, survey_, pieces_),
-      mesh_(stage_, std::move(pieces_), settings),
-      judge_(stage_, settings.error, compares_passes) {
+      problem_(*scene_, edges_, survey_, pieces_),
+      mesh_(problem_, std::move(pieces_), settings) {
   stats.mesh_seconds = budget.seconds();
 }
 
@@ -20,22 +28,59 @@ void Solver::timed(double& seconds, const std::function<void()>& work) {
   seconds += budget.seconds() - before;
 }
 
-void Solver::light(const Effort& effort, const OnBounce& on_bounce) {
+bool Solver::report(std::string_view stage, double done) {
+  if (on_report) on_report();
+  return budget.report(stage, std::lerp(round_start_, round_end_, done));
+}
+
+KeepGoing Solver::progress_in(std::string_view stage, double from, double to) {
+  return [=, this](float done) { return report(stage, std::lerp(from, to, done)); };
+}
+
+std::optional<CellLight> Solver::solve_cells(const Effort& effort, bool is_needed, const OnBounce& on_bounce) {
+  const auto visits_for = [&](float variation) {
+    return std::min(effort.visits(problem_, variation), budget.most_visits());
+  };
+  // What a much coarser round learned is worth learning again.
+  const std::size_t wave =
+      std::clamp<std::size_t>(std::size_t(tuned::wave_share * float(visits_for(1))),
+                              std::min<std::size_t>(tuned::fewest_wave_visits, budget.most_visits()), 400000);
+  if (wave > 4 * learned_visits_) {
+    learned_.reset();
+    learned_.emplace(learn_light(problem_.transport, problem_.observers, learned_visits_ = wave, wave,
+                                 progress_in("finding the light", 0, 0.05)));
+  }
+  Walks& walks = learned_->walks;
+  walks.extend_to(visits_for(learned_->variation), progress_in("form factors", 0.05, 0.18));
+  if (budget.stopped() && !is_needed) return std::nullopt;
+  const FormFactors matrix(walks);
+  Jacobi jacobi(matrix, matrix.source_terms(walks.light));
+  do {
+    on_bounce(matrix, jacobi.irradiance, false);
+  } while (jacobi.step(report("solving", 0.2) ? effort.unshot_tolerance : 10 * effort.unshot_tolerance));
+  jacobi.require_decay();
+  on_bounce(matrix, jacobi.irradiance, true);
+  stats.ledger = shoot_ledger(problem_.transport, jacobi.steps()).back();
+
+  CellValues second = jacobi.solve(matrix.noise_terms(walks.light, jacobi.irradiance, 1, false));
+  for (Index k = 0; k < second.size(); ++k) second[CellId(k)] = second[CellId(k)] + jacobi.irradiance[CellId(k)];
+  second_solution_.emplace(matrix, second);
+  return CellLight(matrix, jacobi.irradiance);
+}
+
+void Solver::light(const Effort& effort, double until, const OnBounce& on_bounce) {
+  const bool is_first = round_start_ == round_end_;
+  round_start_ = std::exchange(round_end_, until);
+  std::unique_ptr<LightField> field;
   timed(stats.solve_seconds, [&] {
-    field_.reset();
-    exchange_.reset();
-    exchange_ = std::make_unique<Exchange>(stage_, effort, budget);
-    Shooting shooting(exchange_->rows, exchange_->areas);
-    do {
-      on_bounce(shooting, false);
-    } while (shooting.shoot(effort.unshot_tolerance));
-    on_bounce(shooting, true);
-    stats.ledger = shooting.ledger();
-    field_ = std::make_unique<LightField>(*exchange_, shooting.irradiance, true, effort, budget);
-    exchange_->rows = {};
-    judge_.forget_field();
+    check_.reset();
+    std::optional<CellLight> cells = solve_cells(effort, is_first, on_bounce);
+    if (!cells) return;
+    field = std::make_unique<LightField>(problem_, std::move(*cells), true, effort, progress_in("gathering", 0.2, 0.5),
+                                         is_first ? nullptr : mesh_.field());
   });
-  timed(stats.refine_seconds, [&] { mesh_.light_with(*field_); });
+  if (!is_first && budget.stopped()) return;
+  timed(stats.refine_seconds, [&] { mesh_.light_with(std::move(field)); });
 }
 
 std::size_t Solver::pass(const Effort& effort) {
@@ -51,10 +96,17 @@ void Solver::straighten_shadows() {
 Solution Solver::solution() {
   LitMesh lit;
   timed(stats.refine_seconds, [&] { lit = mesh_.lit_mesh(stats); });
-  budget.report("checking", 0.9);
   timed(stats.check_seconds, [&] {
-    const Estimate error = judge_.measure(mesh_, *field_, lit, budget.stopped());
+    if (!check_) check_.emplace(problem_, mesh_, *std::exchange(second_solution_, std::nullopt), settings_.error);
+    const std::uint64_t before = problem_.tracer.rays_traced();
+    // Rays that serve every pass are traced after the first, when the solver has done a quarter of its work.
+    const double solved = double(before - check_rays_ - rays_aside_) * (compares_passes_ ? 4 : 1);
+    const double wanted = std::max(tuned::check_share * solved, std::min(0.3 * solved, 1.0 * tuned::telling_rays));
+    const bool is_hurried = !compares_passes_ && !report("checking", 0.95);
+    const ErrorEstimate error = check_->measure(lit, is_hurried ? 0 : wanted, compares_passes_ ? 0 : 0.25 * solved,
+                                                progress_in("checking", 0.95, 0.95));
     std::tie(stats.error, stats.error_margin) = std::pair(error.value, error.margin);
+    if (!compares_passes_) check_rays_ += problem_.tracer.rays_traced() - before;
   });
   std::tie(stats.rays, stats.seconds) = std::pair(rays(), budget.seconds());
   return {scene_, std::move(lit), stats};
@@ -67,18 +119,41 @@ Solution Solver::rough_solution() const {
   return rough;
 }
 
-Solution Solver::preview(std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort) {
-  LightField field(*exchange_, cell_irradiance, reflects, effort, budget);
-  mesh_.light_with(field);
+std::optional<Solution> Solver::cell_solution() const {
+  if (!learned_) return std::nullopt;
+  const FormFactors matrix(learned_->walks);
+  Jacobi jacobi(matrix, matrix.source_terms(learned_->walks.light));
+  jacobi.converge(0.05F);
+  const CellLight cells(matrix, jacobi.irradiance);
+  const Surface& surface = problem_.triangles.surface;
+  const auto count = Index(surface.triangles.size());
+  Solution rough{
+      scene_, {surface, count, std::vector<TriangleLight>(count), std::vector<Rgb>(2 * std::size_t(count))}, stats};
+  parallel_for(count, 4096, [&](Index k) {
+    const auto [a, b, c] = surface.corners(k);
+    rough.mesh.light[k].element = problem_.triangles.elements[k];
+    for (const int side : {front, back}) {
+      rough.mesh.light[k].corners[side].fill(2 * k + side);
+      rough.mesh.irradiance[2 * k + side] =
+          cells.irradiance_near(problem_.transport.cluster_at({k, side}), (a + b + c) / 3.F);
+    }
+  });
+  std::tie(rough.stats.error, rough.stats.ending) = std::pair(1, Ending::cancelled);
+  return rough;
+}
+
+Solution Solver::preview(CellLight cells, bool reflects, const Effort& effort) {
+  mesh_.light_with(
+      std::make_unique<LightField>(problem_, std::move(cells), reflects, effort, progress_in("solving", 0.2, 0.2)));
   Solution solution{scene_, {}, stats};
   solution.mesh = mesh_.lit_mesh(solution.stats);
   return solution;
 }
 
 void Solver::aside(const std::function<void()>& work) {
-  const std::uint64_t before = stage_.tracer.rays_traced();
+  const std::uint64_t before = problem_.tracer.rays_traced();
   budget.off_the_clock(work);
-  rays_aside_ += stage_.tracer.rays_traced() - before;
+  rays_aside_ += problem_.tracer.rays_traced() - before;
 }
 
 }  // namespace lambent

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "refine/error_judge.h"
+#include "radiosity/learning.h"
+#include "refine/error_check.h"
 #include "refine/initial_mesh.h"
 
 namespace lambent {
@@ -11,11 +12,12 @@ class Solver {
   /// With `compares_passes`, the errors of one round's passes are measured with the same rays.
   Solver(std::shared_ptr<const Scene> scene, const SolveSettings& settings, Start start, bool compares_passes);
 
-  /// Called with the light before any bounce and after each. `is_last` once it has converged.
-  using OnBounce = std::function<void(const Shooting&, bool is_last)>;
+  /// Called with the light of the cells before any bounce and after each. `is_last` once it has converged.
+  using OnBounce = std::function<void(const FormFactors&, const CellValues&, bool is_last)>;
 
-  /// Solves the exchange of light afresh, and lights the whole mesh from it.
-  void light(const Effort& effort, const OnBounce& on_bounce);
+  /// Starts a round, whose progress runs up to `until`. It adds to the walks, solves them, and lights the whole mesh.
+  /// If the budget runs out, only the first round is carried through.
+  void light(const Effort& effort, double until, const OnBounce& on_bounce);
 
   /// Returns how many elements it split.
   std::size_t pass(const Effort& effort);
@@ -25,33 +27,43 @@ class Solver {
   Solution solution();
   /// The same with its T-vertices kept and its error unknown. Taking it has no effect on what follows.
   Solution rough_solution() const;
-  /// The mesh lit by cells that have this light, which only the sky does if `reflects` is false. Call it from
-  /// `OnBounce`.
-  Solution preview(std::span<const Rgb> cell_irradiance, bool reflects, const Effort& effort);
+  /// The pieces, each with its cell's light. Unlike the others, it can be taken in the middle of a step.
+  std::optional<Solution> cell_solution() const;
+  /// The mesh lit by these cells, or only by the lights and the sky without `reflects`. Call it from `OnBounce`.
+  Solution preview(CellLight cells, bool reflects, const Effort& effort);
 
+  /// Reports how much of the round is done, and returns whether to go on.
+  bool report(std::string_view stage, double done);
   /// Runs `work` so that it counts toward neither the seconds nor the rays.
   void aside(const std::function<void()>& work);
-  std::uint64_t rays() const { return stage_.tracer.rays_traced() - rays_aside_; }
+  std::uint64_t rays() const { return problem_.tracer.rays_traced() - rays_aside_; }
 
-  const Stage& stage() const { return stage_; }
+  const Problem& problem() const { return problem_; }
   bool is_full() const { return mesh_.is_full(); }
 
   Budget budget;
   SolveStats stats;
+  std::function<void()> on_report;
 
  private:
   void timed(double& seconds, const std::function<void()>& work);
+  std::optional<CellLight> solve_cells(const Effort& effort, bool is_needed, const OnBounce& on_bounce);
+  KeepGoing progress_in(std::string_view stage, double from, double to);
 
+  const SolveSettings& settings_;
+  bool compares_passes_;
   std::shared_ptr<const Scene> scene_;
   PolygonEdges edges_;
   Survey survey_;
   Mesh pieces_;  // Until the adaptive mesh takes them.
-  Stage stage_;
+  Problem problem_;
   AdaptiveMesh mesh_;
-  ErrorJudge judge_;
-  std::unique_ptr<Exchange> exchange_;
-  std::unique_ptr<LightField> field_;
-  std::uint64_t rays_aside_ = 0;
+  std::optional<Learned> learned_;
+  std::size_t learned_visits_ = 0;
+  std::optional<CellLight> second_solution_;  // Until the check takes it.
+  std::optional<ErrorCheck> check_;
+  double round_start_ = 0.05, round_end_ = 0.05;
+  std::uint64_t rays_aside_ = 0, check_rays_ = 0;
 };
 
 }  // namespace lambent

@@ -9,13 +9,17 @@ namespace lambent {
 /// where shadows fall, where indirect light bends or else at its centre.
 class InterpolationErrors {
  public:
-  InterpolationErrors(const Stage& stage, const Mesh& mesh, const Importance& importance, const VertexLight& light);
+  InterpolationErrors(const Problem& problem, const Mesh& mesh, const Importance& importance, const VertexLight& light);
 
   /// Takes probes from this field, and forgets any values from an earlier one.
   void use(const LightField& field);
 
   /// Above 1 for each element that should be split.
   std::vector<float> urgencies(LightField& field, const Effort& effort);
+
+  /// For a thin quad whose light changes steeply across it and little along it, the first of its short edges.
+  /// Halving those follows a slat with far fewer elements than square ones would take.
+  std::optional<int> steep_edge(Index element, const LightField& field) const;
 
   /// Call these on either side of a pass: before the mesh changes, and after the children are lit.
   void remember_parents(std::span<const Index> elements);
@@ -26,21 +30,21 @@ class InterpolationErrors {
     Outline outline;
     std::array<std::array<Rgb, 4>, 2> irradiance;
   };
-  float pixels(Index face) const;
-  float misprediction(Index face, Vec3 position, Rgb actual, const LightField& field) const;
-  float contrast(Index face, const LightField& field) const;
-  float error_at_t_vertices(Index face, const LightField& field) const;
+  float pixels(Face face) const;
+  float misprediction(Face face, Vec3 position, Rgb actual, const LightField& field) const;
+  float contrast(Face face, const LightField& field) const;
+  float error_at_t_vertices(Face face, const LightField& field) const;
   void take_probes(LightField& field, std::span<const float> urgencies);
 
-  const Stage& stage_;
+  const Problem& problem_;
   const Mesh& mesh_;
   const Importance& importance_;
   const VertexLight& light_;
-  std::vector<float> errors_;  // For each face; negative for an unsplit piece.
-  std::vector<bool> probed_;   // For each face.
+  Table<Face, std::optional<float>> errors_;  // None for a piece that has not been judged.
+  Table<Face, bool> probed_;
   std::vector<Mark> probes_;
   std::size_t shadow_probes_;
-  std::vector<Rgb> probe_irradiance_;  // Negative until it is evaluated.
+  std::vector<std::optional<Rgb>> probe_irradiance_;
   std::vector<Parent> parents_;
 };
 

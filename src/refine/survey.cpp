@@ -5,9 +5,10 @@
 #include "core/parallel.h"
 #include "core/quantile.h"
 #include "core/sampling.h"
-#include "light/receiver.h"
 #include "mesh/polygon_edges.h"
 #include "refine/enclosures.h"
+#include "transport/receiver.h"
+#include "transport/tuning.h"
 
 namespace lambent {
 namespace {
@@ -201,6 +202,9 @@ Survey survey_scene(const Scene& scene, Coverage coverage, Budget* budget) {
   const float size = length(bounds.size());
   Survey survey;
   if (coverage == Coverage::cameras) {
+    // The mean error does not depend on a picture's size, so a small one is solved as if it were larger.
+    survey.camera_weight = std::clamp(tuned::least_picture_pixels / (float(scene.width) * float(scene.height)), 1.F,
+                                      tuned::most_pixel_weight);
     survey.viewing.typical_distance = typical_camera_distance(tracer, size);
   } else {
     survey.camera_weight = bookmark_weight;

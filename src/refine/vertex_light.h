@@ -9,7 +9,7 @@ namespace lambent {
 /// unless the vertex is on a contact, where each piece has its own.
 class VertexLight {
  public:
-  VertexLight(const Stage& stage, const Mesh& mesh, const Importance& importance);
+  VertexLight(const Problem& problem, const Mesh& mesh, const Importance& importance);
 
   void follow(const Splits& splits);
 
@@ -21,32 +21,32 @@ class VertexLight {
   void relight(LightField& field);
 
   /// `no_index` if there is none yet.
-  Index find(Index face, Index vertex) const { return find(key_of(face, vertex)); }
-  std::array<Rgb, 4> corner_irradiance(Index face) const;
-  Query query_at(Index face, Vec3 position, float pixels) const;
+  Index find(Face face, Index vertex) const { return find(key_of(face, vertex)); }
+  std::array<Rgb, 4> corner_irradiance(Face face) const;
+  Query query_at(Face face, Vec3 position, float pixels) const;
   /// For a point on the face's border, which is sampled from just inside it.
-  Query query_on_border(Index face, Vec3 position, bool on_contact) const;
+  Query query_on_border(Face face, Vec3 position, bool on_contact) const;
 
-  std::vector<std::array<Index, 4>> corners;  // Each face's samples.
+  Table<Face, std::array<Index, 4>> corners;  // Each face's samples.
   std::vector<Rgb> irradiance;                // Each sample's.
 
  private:
   struct Key {
     Vec3 normal;
-    Index owner;
+    Face owner;
     Index vertex;
   };
   struct Sample {
     Vec3 normal;
-    Index owner;
+    Face owner;
     Index next;  // At the same vertex.
   };
   void light(std::span<const Index> elements, bool t_vertices, LightField& field);
   std::vector<Index> all_elements() const;
-  Key key_of(Index face, Index vertex) const;
+  Key key_of(Face face, Index vertex) const;
   Index find(const Key& key) const;
 
-  const Stage& stage_;
+  const Problem& problem_;
   const Mesh& mesh_;
   const Importance& importance_;
   std::vector<Index> pieces_;        // Each element's.

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "image/vectorised.h"
+#include "core/vectorised.h"
 
 namespace lambent {
 namespace {

@@ -14,7 +14,4 @@ Vec3d toward_sun(double latitude, double longitude, std::chrono::sys_seconds utc
 /// Lux on a plane that faces the sun through clear air, by the sine of the sun's height.
 Rgb clear_sun_irradiance(double height);
 
-/// Moves the map's brightest light, which rays would seldom find, into a few suns, and sets `map_ceiling` to match.
-std::vector<Sun> extract_suns(Sky& sky);
-
 }  // namespace lambent

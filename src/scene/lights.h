@@ -44,7 +44,7 @@ struct Sky {
   int map_width = 0, map_height = 0;
   std::vector<Rgb> map;  // Latitude and longitude.
   glm::mat3 to_map{1};
-  float map_ceiling = infinity;  // The map's light above this luminance has been moved into the scene's suns.
+  float map_ceiling = infinity;  // A solution of version 0.1 holds the map's light above this luminance as suns.
 
   /// What a camera sees along a unit direction.
   Rgb seen_radiance(Vec3 direction) const;

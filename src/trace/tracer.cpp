@@ -30,6 +30,8 @@ struct Query : RTCIntersectContext {
   void occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, this, &ray); }
   void intersect(const int* valid, RTCScene scene, RTCRayHit16& rays) { rtcIntersect16(valid, scene, this, &rays); }
   void occlude(const int* valid, RTCScene scene, RTCRay16& rays) { rtcOccluded16(valid, scene, this, &rays); }
+  void intersect(const int* valid, RTCScene scene, RTCRayHit8& rays) { rtcIntersect8(valid, scene, this, &rays); }
+  void occlude(const int* valid, RTCScene scene, RTCRay8& rays) { rtcOccluded8(valid, scene, this, &rays); }
 };
 #else
 struct Query {
@@ -45,8 +47,13 @@ struct Query {
   void occlude(RTCScene scene, RTCRay& ray) { rtcOccluded1(scene, &ray, &any); }
   void intersect(const int* valid, RTCScene scene, RTCRayHit16& rays) { rtcIntersect16(valid, scene, &rays, &nearest); }
   void occlude(const int* valid, RTCScene scene, RTCRay16& rays) { rtcOccluded16(valid, scene, &rays, &any); }
+  void intersect(const int* valid, RTCScene scene, RTCRayHit8& rays) { rtcIntersect8(valid, scene, &rays, &nearest); }
+  void occlude(const int* valid, RTCScene scene, RTCRay8& rays) { rtcOccluded8(valid, scene, &rays, &any); }
 };
 #endif
+
+// Filling a packet costs more than it saves for fewer rays.
+constexpr std::size_t fewest_in_a_packet = 4;
 
 enum Kind : unsigned { solid, cut_out, glass, kinds };
 
@@ -59,8 +66,10 @@ RTCRay to_embree(const Ray& ray) {
   return {o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, reach, ~0U, 0, 0};
 }
 
-void fill_packet(std::span<const Ray> rays, RTCRay16& packet, int* valid) {
-  for (std::size_t k = 0; k < packet_size; ++k) {
+template <class Rays>
+void fill_packet(std::span<const Ray> rays, Rays& packet, int* valid) {
+  constexpr std::size_t width = std::extent_v<decltype(Rays::tfar)>;
+  for (std::size_t k = 0; k < width; ++k) {
     const Ray& ray = rays[std::min(k, rays.size() - 1)];
     valid[k] = k < rays.size() ? -1 : 0;
     packet.org_x[k] = ray.origin.x;
@@ -71,13 +80,11 @@ void fill_packet(std::span<const Ray> rays, RTCRay16& packet, int* valid) {
     packet.dir_z[k] = ray.direction.z;
     packet.tfar[k] = ray.reach;
   }
-  std::fill_n(packet.tnear, packet_size, 0);
-  std::fill_n(packet.time, packet_size, 0);
-  std::fill_n(packet.mask, packet_size, ~0U);
-  std::fill_n(packet.flags, packet_size, 0);
+  std::fill_n(packet.tnear, width, 0);
+  std::fill_n(packet.time, width, 0);
+  std::fill_n(packet.mask, width, ~0U);
+  std::fill_n(packet.flags, width, 0);
 }
-
-int side_facing(Vec3 direction, Vec3 normal) { return dot(direction, normal) < 0 ? front : back; }
 
 }  // namespace
 
@@ -90,6 +97,8 @@ struct Tracer::Embree {
   RTCDevice device = rtcNewDevice(nullptr);
   RTCScene opaque = rtcNewScene(device);
   RTCScene panes = rtcNewScene(device);
+  // Embree traces a packet that is wider than the processor's vectors one ray at a time.
+  const bool has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
   std::array<std::vector<Quad>, kinds> quads;
   std::array<Counter, 61> counters;  // Threads seldom share one.
 
@@ -105,9 +114,10 @@ struct Tracer::Embree {
     counters[slot].rays.fetch_add(rays, std::memory_order_relaxed);
   }
 
-  Hit hit_on(unsigned kind, unsigned quad, float u, float v, int side, float distance) const {
+  Hit hit_on(unsigned kind, unsigned quad, float u, float v, Vec3 direction, Vec3 normal, float distance) const {
     const auto [triangle, weights] = quads[kind][quad].locate(u, v);
-    return {triangle, side, weights.x, weights.y, distance};
+    return {triangle, dot(direction, normal) < 0 ? front : back,          weights.x, weights.y,
+            distance, normal / std::sqrt(length_squared(normal) + 1e-36F)};
   }
 
   static void skip_holes(const RTCFilterFunctionNArguments* query) {
@@ -115,7 +125,7 @@ struct Tracer::Embree {
     for (unsigned k = 0; k < query->N; ++k) {
       if (query->valid[k] == 0) continue;
       const Hit hit = self.hit_on(cut_out, RTCHitN_primID(query->hit, query->N, k), RTCHitN_u(query->hit, query->N, k),
-                                  RTCHitN_v(query->hit, query->N, k), front, 0);
+                                  RTCHitN_v(query->hit, query->N, k), Vec3(0), Vec3(0), 0);
       const Index polygon = self.tracer.surface.triangles[hit.triangle].polygons[front];
       if (is_hole_at(self.tracer.scene, polygon, self.tracer.position_of(hit))) query->valid[k] = 0;
     }
@@ -145,14 +155,50 @@ struct Tracer::Embree {
     rtcReleaseGeometry(geometry);
   }
 
+  template <class RaysAndHits>
+  void intersect_packets(std::span<const Ray> rays, std::span<Hit> hits, Coherence coherence) const {
+    RaysAndHits packet;
+    constexpr std::size_t width = std::extent_v<decltype(packet.ray.tfar)>;
+    Query query(coherence);
+    for (std::size_t first = 0; first < rays.size(); first += width) {
+      const auto some = rays.subspan(first, std::min(width, rays.size() - first));
+      alignas(64) int valid[width];
+      fill_packet(some, packet.ray, valid);
+      auto& hit = packet.hit;
+      std::fill_n(hit.geomID, width, RTC_INVALID_GEOMETRY_ID);
+      query.intersect(valid, opaque, packet);
+      for (std::size_t k = 0; k < some.size(); ++k) {
+        hits[first + k] = hit.geomID[k] == RTC_INVALID_GEOMETRY_ID
+                              ? Hit{}
+                              : hit_on(hit.geomID[k], hit.primID[k], hit.u[k], hit.v[k], some[k].direction,
+                                       {hit.Ng_x[k], hit.Ng_y[k], hit.Ng_z[k]}, packet.ray.tfar[k]);
+      }
+    }
+  }
+
+  template <class Rays>
+  std::uint32_t occlude_packets(std::span<const Ray> rays, Coherence coherence) const {
+    Rays packet;
+    constexpr std::size_t width = std::extent_v<decltype(Rays::tfar)>;
+    std::uint32_t mask = 0;
+    for (std::size_t first = 0; first < rays.size(); first += width) {
+      const auto some = rays.subspan(first, std::min(width, rays.size() - first));
+      alignas(64) int valid[width];
+      fill_packet(some, packet, valid);
+      Query(coherence).occlude(valid, opaque, packet);
+      for (std::size_t k = 0; k < some.size(); ++k) mask |= std::uint32_t(packet.tfar[k] < 0) << (first + k);
+    }
+    return mask;
+  }
+
   Hit nearest(RTCScene scene, const RTCRay& ray) {
     RTCRayHit query{ray, {}};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     Query().intersect(scene, query);
     const RTCHit& hit = query.hit;
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
-    const int side = side_facing({ray.dir_x, ray.dir_y, ray.dir_z}, {hit.Ng_x, hit.Ng_y, hit.Ng_z});
-    return hit_on(hit.geomID, hit.primID, hit.u, hit.v, side, query.ray.tfar);
+    return hit_on(hit.geomID, hit.primID, hit.u, hit.v, {ray.dir_x, ray.dir_y, ray.dir_z},
+                  {hit.Ng_x, hit.Ng_y, hit.Ng_z}, query.ray.tfar);
   }
 };
 
@@ -173,6 +219,11 @@ Tracer::Tracer(const Scene& scene, const Surface& surface, BuildEffort effort, I
     rtcSetSceneFlags(part, RTC_SCENE_FLAG_ROBUST);
     rtcSetSceneBuildQuality(part, quality);
     rtcCommitScene(part);
+  }
+  if (RTCBounds box{}; has_glass_) {
+    rtcGetSceneBounds(embree_->panes, &box);
+    glass_bounds_ = {{box.lower_x, box.lower_y, box.lower_z}, {box.upper_x, box.upper_y, box.upper_z}};
+    glass_bounds_ = glass_bounds_.grown(1e-4F * glass_bounds_.magnitude());
   }
   const RTCError error = rtcGetDeviceError(embree_->device);
   if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
@@ -195,41 +246,38 @@ bool Tracer::blocked(const Ray& ray) const {
 
 void Tracer::intersect(std::span<const Ray> rays, std::span<Hit> hits, Coherence coherence) const {
   embree_->count(rays.size());
-  Query query(coherence);
-  for (std::size_t first = 0; first < rays.size(); first += packet_size) {
-    const auto some = rays.subspan(first, std::min<std::size_t>(packet_size, rays.size() - first));
-    RTCRayHit16 packet;
-    alignas(64) int valid[packet_size];
-    fill_packet(some, packet.ray, valid);
-    RTCHit16& hit = packet.hit;
-    std::fill_n(hit.geomID, packet_size, RTC_INVALID_GEOMETRY_ID);
-    query.intersect(valid, embree_->opaque, packet);
-    for (std::size_t k = 0; k < some.size(); ++k) {
-      hits[first + k] = hit.geomID[k] == RTC_INVALID_GEOMETRY_ID
-                            ? Hit{}
-                            : embree_->hit_on(hit.geomID[k], hit.primID[k], hit.u[k], hit.v[k],
-                                              side_facing(some[k].direction, {hit.Ng_x[k], hit.Ng_y[k], hit.Ng_z[k]}),
-                                              packet.ray.tfar[k]);
-    }
+  if (rays.size() < fewest_in_a_packet) {
+    for (std::size_t k = 0; k < rays.size(); ++k) hits[k] = embree_->nearest(embree_->opaque, to_embree(rays[k]));
+    return;
   }
+  if (embree_->has_wide_packets) return embree_->intersect_packets<RTCRayHit16>(rays, hits, coherence);
+  embree_->intersect_packets<RTCRayHit8>(rays, hits, coherence);
 }
 
 std::uint32_t Tracer::blocked(std::span<const Ray> rays, Coherence coherence) const {
   if (rays.empty()) return 0;
   embree_->count(rays.size());
-  RTCRay16 packet;
-  alignas(64) int valid[packet_size];
-  fill_packet(rays, packet, valid);
-  Query(coherence).occlude(valid, embree_->opaque, packet);
-  std::uint32_t mask = 0;
-  for (std::size_t k = 0; k < rays.size(); ++k) mask |= std::uint32_t(packet.tfar[k] < 0) << k;
-  return mask;
+  if (rays.size() < fewest_in_a_packet) {
+    std::uint32_t mask = 0;
+    for (std::size_t k = 0; k < rays.size(); ++k) {
+      RTCRay query = to_embree(rays[k]);
+      Query().occlude(embree_->opaque, query);
+      mask |= std::uint32_t(query.tfar < 0) << k;
+    }
+    return mask;
+  }
+  return embree_->has_wide_packets ? embree_->occlude_packets<RTCRay16>(rays, coherence)
+                                   : embree_->occlude_packets<RTCRay8>(rays, coherence);
 }
 
 Rgb Tracer::through_glass(const Ray& ray, float distance, Rgb* glow) const {
   constexpr int most_panes = 64;
   constexpr float past_pane = 1 + 1e-5F;  // Steps over a pane, and over its twin triangle at a shared edge.
   Rgb passed(1);
+  // Most rays pass wide of all the glass, which is far quicker to tell here.
+  const Vec3 a = (glass_bounds_.low - ray.origin) / ray.direction,
+             b = (glass_bounds_.high - ray.origin) / ray.direction;
+  if (std::max(max_component(min(a, b)), 0.F) > std::min(min_component(max(a, b)), distance)) return passed;
   RTCRay query = to_embree({ray.origin, ray.direction, distance});
   for (int pane = 0; pane < most_panes; ++pane) {
     const Hit hit = embree_->nearest(embree_->panes, query);

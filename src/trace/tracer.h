@@ -7,17 +7,15 @@
 namespace lambent {
 
 constexpr int packet_size = 16;
-
-/// Rays that are worked on side by side.
-constexpr std::size_t batch_size = 64;
 template <class Value>
-using Batch = std::array<Value, batch_size>;
+using Packet = std::array<Value, packet_size>;
 
 struct Hit {
   Index triangle = no_index;
   int side = front;
   float u = 0, v = 0;         // Weights of the triangle's second and third vertices.
   float distance = infinity;  // In lengths of the ray's direction.
+  Vec3 normal{0};             // The triangle's, toward its front.
 
   explicit operator bool() const { return triangle != no_index; }
 };
@@ -69,6 +67,7 @@ class Tracer {
   struct Embree;
   std::unique_ptr<Embree> embree_;
   bool has_glass_ = false;
+  Box glass_bounds_;
 };
 
 }  // namespace lambent

@@ -17,7 +17,7 @@ std::string lamp_and_grid(std::string_view object, double height, double spacing
 }
 
 WorkPlane measured(const std::string& objects, const std::string& more) {
-  return measure_grids(scene_of(objects, more), nullptr, {})[0];
+  return measure_grids(*scene_of(objects, more), {})[0];
 }
 
 TEST(Grid, LeavesOutAndCountsPointsInASolidOrAClosedCupboard) {

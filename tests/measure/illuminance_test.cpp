@@ -1,12 +1,7 @@
 #include "core/parallel.h"
-#include "light/direct.h"
-#include "measure/cubature.h"
-#include "measure/family.h"
 #include "measure/grid.h"
 #include "measure/iso_lines.h"
-#include "measure/residual.h"
 #include "measure/scenes.h"
-#include "refine/solve.h"
 #include "write/plan.h"
 #include "write/tables.h"
 
@@ -21,10 +16,9 @@ constexpr Vec3 up(0, 1, 0);
 constexpr double furnace_lux = 50 * std::numbers::pi;
 const std::string even_sky = R"(,"lights": [{"type": "sky", "radiance": [1000, 1000, 1000]}])";
 
-double lux_at(const std::shared_ptr<const Scene>& scene, Sensor sensor, const Solution* solution = nullptr,
-              double error = 0.005) {
+double lux_at(const std::shared_ptr<const Scene>& scene, Sensor sensor, double error = 0.005) {
   sensor.position -= scene->origin;
-  return measure_illuminance(scene, solution, {&sensor, 1}, {error})[0].illuminance;
+  return measure_illuminance(*scene, {&sensor, 1}, {error})[0].illuminance;
 }
 
 /// A square of points, 2 m across, that face up.
@@ -37,51 +31,7 @@ std::vector<Sensor> floor_sensors(int side, float height) {
   return sensors;
 }
 
-Solution furnace() { return solve(scene_of(room({2, 1, 3}, "furnace")), {.error = 0.1, .passes = 0}); }
-
-TEST(Cubature, SmallBrightSpotsGetNoBiasAndAnHonestVariance) {
-  // Most of the 400 discs fall between the pilot's samples.
-  const auto spots = [](const Packet<Vec2>& u) {
-    Packet<float> values;
-    std::ranges::transform(u, values.begin(), [](Vec2 p) { return length(fract(p * 20.F) - 0.5F) < 0.1F ? 1.F : 0.F; });
-    return values;
-  };
-  constexpr int trials = 100;
-  const double exact = 0.01 * pi, noise = 0.02 * exact;
-  double errors = 0, squares = 0;
-  for (int trial = 0; trial < trials; ++trial) {
-    Random random(trial);
-    const double error = Cubature(spots, 1000, random).integrate(noise * noise, 1e7).value - exact;
-    errors += error / trials;
-    squares += error * error / trials;
-  }
-  EXPECT_LT(std::abs(errors), 0.4 * noise);
-  EXPECT_LT(std::sqrt(squares), 1.2 * noise);
-}
-
-TEST(Cubature, VarianceIsHonestForEdgesStripesAndNoise) {
-  Random grain(1);
-  const std::array<std::function<bool(Vec2)>, 3> halves{[](Vec2 p) { return length(p - 0.5F) < std::sqrt(0.5F / pi); },
-                                                        [](Vec2 p) { return glm::fract(p.x * 48) < 0.5F; },
-                                                        [&](Vec2) { return grain.next() < 0.5F; }};
-  constexpr int trials = 100;
-  constexpr double noise = 0.003;
-  for (const auto& holds : halves) {
-    const auto integrand = [&](const Packet<Vec2>& u) {
-      Packet<float> values;
-      std::ranges::transform(u, values.begin(), [&](Vec2 p) { return holds(p) ? 1.F : 0.F; });
-      return values;
-    };
-    double squares = 0;
-    for (int trial = 0; trial < trials; ++trial) {
-      Random random(trial);
-      const Integral integral = Cubature(integrand, 1000, random).integrate(noise * noise, 1e7);
-      EXPECT_LE(integral.variance, noise * noise);
-      squares += std::pow(integral.value - 0.5, 2) / trials;
-    }
-    EXPECT_LT(std::sqrt(squares), 1.2 * noise);
-  }
-}
+std::shared_ptr<const Scene> furnace() { return scene_of(room({2, 1, 3}, "furnace")); }
 
 TEST(Illuminance, SkyThroughASmallOpening) {
   const std::string roof = plate({-900, 3, -900}, {0, 3, 900}, -1) + plate({0.2, 3, -900}, {900, 3, 900}, -1) +
@@ -106,25 +56,12 @@ TEST(Illuminance, SmallHiddenPartOfALargeLampThatIsNear) {
   EXPECT_NEAR(lux_at(scene, {{0, 0, 0}, up}), exact, 0.005 * exact);
 }
 
-TEST(Illuminance, RoughDirectLightAtSitesHasNoBias) {
-  const auto scene = scene_of(plate({0, 1, 0}, {4, 1, 4}, -1, "lamp") + plate({0, 0.5, 0}, {0.25, 0.5, 0.25}, 1));
-  const Surface surface = triangulate(*scene);
-  const Tracer tracer(*scene, surface, BuildEffort::quick);
-  const Sources sources(tracer);
-  constexpr int trials = 4000;
-  double mean = 0;
-  for (int seed = 0; seed < trials; ++seed)
-    mean += direct_irradiance(sources, {Vec3(-scene->origin), up}, {0.1F, 0, true}, seed).y / trials;
-  const double exact = 1000 * pi * (corner_factor(4, 4) - corner_factor(0.5, 0.5));
-  EXPECT_NEAR(mean, exact, 0.005 * exact);
-}
-
 TEST(Illuminance, FringeOfTheSunsPenumbra) {
   const std::string sun =
       R"(,"lights": [{"type": "sun", "toward": [0, 1, 0], "irradiance": [100, 100, 100], "angle": 2}])";
   const double edge = 0.92, hidden = (std::acos(edge) - edge * std::sqrt(1 - edge * edge)) / pi;
   const auto scene = scene_of(plate({edge * std::tan(pi / 180), 1, -1}, {1, 1, 1}, 1), sun);
-  for (const Reading& reading : measure_illuminance(scene, nullptr, std::vector<Sensor>(20, {{0, 0, 0}, up}), {}))
+  for (const Reading& reading : measure_illuminance(*scene, std::vector<Sensor>(20, {{0, 0, 0}, up}), {}))
     EXPECT_NEAR(reading.illuminance, 100 * (1 - hidden), 0.5);
 }
 
@@ -145,35 +82,39 @@ TEST(Illuminance, PointsInCornersAndAlongSurfacesAreInsideTheRoom) {
     EXPECT_NEAR(lux_at(scene, sensor), 1000 * pi, 5 * pi);
 }
 
-TEST(Illuminance, TakesOutTheSolutionsOwnError) {
-  Solution solution = furnace();
-  for (Rgb& irradiance : solution.mesh.irradiance) irradiance *= Rgb(0.9F, 0.93F, 1.1F);
-  EXPECT_NEAR(lux_at(solution.scene, {{1, 0.5F, 1}, up}, &solution), furnace_lux, 0.005 * furnace_lux);
+TEST(Illuminance, AFurnaceGivesItsClosedForm) {
+  EXPECT_NEAR(lux_at(furnace(), {{1, 0.5F, 1}, up}), furnace_lux, 0.005 * furnace_lux);
 }
 
-TEST(Illuminance, TakesOutAnErrorThatOnlyOneOfManyPointsSees) {
-  Solution solution = furnace();
-  LitMesh& mesh = solution.mesh;
-  const auto dim = Index(mesh.irradiance.size());
-  mesh.irradiance.emplace_back(0.8 * furnace_lux);
-  for (Index t = 0; t < mesh.light.size(); ++t)
-    if (mesh.surface.triangles[t].polygons[front] == 2) mesh.light[t].corners[front].fill(dim);
+TEST(Illuminance, APointCloseToAWallIsAsRightAsManyInTheOpen) {
   std::vector<Sensor> sensors(40, {{1.5F, 0.5F, 1.5F}, {1, 0, 0}});
   sensors[17] = {{0.02F, 0.5F, 1.5F}, {-1, 0, 0}};
-  for (const Reading& reading : measure_illuminance(solution.scene, &solution, sensors, {0.01}))
+  for (const Reading& reading : measure_illuminance(*furnace(), sensors, {0.01}))
     EXPECT_NEAR(reading.illuminance, furnace_lux, 0.01 * furnace_lux);
 }
 
-TEST(Illuminance, IsZeroInsideAColumnThatTheSolutionLit) {
-  Solution solution = solve(scene_of(room({2, 1, 3}, "furnace") + block({1, 0.1, 1}, {1.1, 0.9, 1.1}, "grey")),
-                            {.error = 0.1, .passes = 0});
-  LitMesh& mesh = solution.mesh;
-  const auto leaked = Index(mesh.irradiance.size());
-  mesh.irradiance.emplace_back(0.1 * furnace_lux);
-  for (TriangleLight& light : mesh.light) light.corners[back].fill(leaked);
+TEST(Illuminance, IsZeroInsideAColumn) {
+  const auto scene = scene_of(room({2, 1, 3}, "furnace") + block({1, 0.1, 1}, {1.1, 0.9, 1.1}, "grey"));
   std::vector<Sensor> sensors = floor_sensors(10, 0.5F);
   sensors[17] = {{1.05F, 0.5F, 1.05F}, up};
-  EXPECT_EQ(measure_illuminance(solution.scene, &solution, sensors, {0.05})[17].illuminance, 0);
+  EXPECT_EQ(measure_illuminance(*scene, sensors, {0.05})[17].illuminance, 0);
+}
+
+TEST(Illuminance, ANarrowBeamOnASeamLosesNoLight) {
+  // The middle of the ceiling lies on its diagonal. The lit spot is a small cosine source.
+  const auto scene = scene_of(room({4, 3, 4}) + plate({0, 3, 0}, {4, 3, 4}, -1, "grey"), R"(,"lights": [{"type": "spot",
+      "position": [2, 2.5, 2], "look_at": [2, 3, 2], "angle": 3, "inner_angle": 2, "intensity": 1e6}])");
+  const double inner = std::cos(std::numbers::pi / 180), outer = std::cos(1.5 * std::numbers::pi / 180);
+  const double flux = 1e6 * 2 * pi * (1 - inner + (inner - outer) / 3), exact = 0.5 * flux / (pi * 3 * 3);
+  EXPECT_NEAR(lux_at(scene, {{2, 0, 2}, up}), exact, 0.005 * exact);
+}
+
+TEST(Illuminance, FindsTheSunThroughAPinhole) {
+  const auto scene = scene_of(room_with_hole({4, 3, 4}, {1.3, 2.2}, {1.305, 2.205}, "grey"),
+                              R"(,"lights": [{"type": "sun", "toward": [0, 1, 0], "irradiance": 1e5}])");
+  // The patch of sun is 1 m to the side and 2 m down.
+  const double flux = 1e5 * 0.005 * 0.005, exact = 0.5 * flux * 0.8 / (pi * 5);
+  EXPECT_NEAR(lux_at(scene, {{2.3025F, 2, 2.2025F}, -up}, 0.05), exact, 0.05 * exact);
 }
 
 TEST(Illuminance, ASlabIsDarkInsideUnlessItHasAnOpening) {
@@ -185,31 +126,12 @@ TEST(Illuminance, ASlabIsDarkInsideUnlessItHasAnOpening) {
   EXPECT_NEAR(lux_at(scene_of(ground + sensor_floor + lid, even_sky), {{0.5F, 0.01F, 0.5F}, up}), exact, 0.005 * exact);
 }
 
-TEST(Illuminance, AimedRaysFindASmallOpeningWithoutBias) {
-  const auto scene = scene_of(plate({-900, 3, -900}, {0, 3, 900}, -1) + plate({0.3, 3, -900}, {900, 3, 900}, -1) +
-                                  plate({0, 3, -900}, {0.3, 3, 0}, -1) + plate({0, 3, 0.3}, {0.3, 3, 900}, -1) +
-                                  plate({-1, 0, -1}, {1, 0, 1}, 1),
-                              even_sky);
-  const LitMesh unlit;
-  const Meter meter(*scene, unlit);
-  const Receiver receiver{Vec3d(0, 0.01, 0) - scene->origin, up};
-  const HotSpot opening{Vec3d(0.15, 3, 0.15) - scene->origin, 0.25F, 1};
-  const double exact = 1000 * pi * corner_factor(0.3 / 2.99, 0.3 / 2.99);
-  Moments shares;
-  for (int trial = 0; trial < 100; ++trial) {
-    Random random(trial);
-    shares.add(EvenGather(meter, receiver, residual_side, 1, random, {&opening, 1}).irradiance.y / exact);
-  }
-  EXPECT_NEAR(shares.mean(), 1, 0.03);
-  EXPECT_LT(std::sqrt(shares.scatter() / shares.count), 0.2);
-}
-
 TEST(Illuminance, DensePointsKeepTheirMarginBesideASmallObstacle) {
   const auto scene =
       scene_of(plate({0, 1, 0}, {1, 1, 1}, -1) + plate({1.5, 0.02, 1.5}, {1.51, 0.02, 1.51}, -1), even_sky);
   std::vector<Sensor> sensors = floor_sensors(30, 0);
   sensors.push_back({{1.505F, 0, 1.505F}, up});
-  const std::vector<Reading> readings = measure_illuminance(scene, nullptr, sensors, {0.005});
+  const std::vector<Reading> readings = measure_illuminance(*scene, sensors, {0.005});
   const auto factor = [](Vec3 at, double low, double high, double height) {
     const auto corner = [&](double x, double z) { return corner_factor((x - at.x) / height, (z - at.z) / height); };
     return corner(high, high) - corner(low, high) - corner(high, low) + corner(low, low);
@@ -225,19 +147,12 @@ TEST(Illuminance, DensePointsKeepTheirMarginBesideASmallObstacle) {
   EXPECT_LE(beyond, 5);
 }
 
-TEST(Illuminance, GoesOnAsAPathWhereTheSolutionIsUnlit) {
-  Solution solution = furnace();
-  for (TriangleLight& light : solution.mesh.light) light.corners[front].fill(no_index);
-  EXPECT_NEAR(lux_at(solution.scene, {{1, 0.5F, 1}, up}, &solution, 0.02), furnace_lux, 0.02 * furnace_lux);
-}
-
 TEST(Illuminance, IsTheSameOnAnyThreadCount) {
-  const Solution solution = furnace();
+  const auto scene = furnace();
   const std::vector<Sensor> sensors{{{1, 0, 1}, up}, {{0.3F, 0.5F, 2}, -up}, {{1, 0.2F, 2}, {1, 0, 0}}};
   std::array<std::vector<double>, 2> values;
   for (const int k : {0, 1})
-    with_threads(k + 1,
-                 [&] { values[k] = illuminances_of(measure_illuminance(solution.scene, &solution, sensors, {0.05})); });
+    with_threads(k + 1, [&] { values[k] = illuminances_of(measure_illuminance(*scene, sensors, {0.05})); });
   EXPECT_EQ(values[0], values[1]);
 }
 
@@ -245,7 +160,7 @@ TEST(Illuminance, StopsWhenAsked) {
   const MeterSettings stop{.progress = [](const Progress&) { return false; }};
   EXPECT_THAT(
       [&] {
-        measure_illuminance(scene_of(room({1, 1, 1})), nullptr, {{{{0, 0, 0}, up}}}, stop);
+        measure_illuminance(*scene_of(room({1, 1, 1})), {{{{0, 0, 0}, up}}}, stop);
       },
       throws_saying("stopped"));
 }
@@ -263,7 +178,7 @@ TEST(Grid, DaylightFactorLeavesOutLamps) {
   const auto scene = scene_of(plate({-1, 0, -1}, {1, 0, 1}, 1, "black", "=desk<"), R"(,"lights": [
       {"type": "sky", "model": "overcast", "radiance": [900, 900, 900]},
       {"type": "point", "position": [0, 1, 0], "intensity": [500, 500, 500]}], "grids": [{"object": "=desk<", "spacing": 2}])");
-  const std::vector<WorkPlane> planes = measure_grids(scene, nullptr, {});
+  const std::vector<WorkPlane> planes = measure_grids(*scene, {});
   EXPECT_NEAR(planes[0].readings[0].illuminance, 700 * pi + 500, 10);
   EXPECT_NEAR(planes[0].daylight_factors[0], 100, 0.5);
   EXPECT_THAT(grid_summary_csv(planes), HasSubstr("daylight_factor_maximum\n'=desk<,1,"));
@@ -273,7 +188,7 @@ TEST(Grid, DaylightFactorLeavesOutLamps) {
 TEST(Grid, IsoLuxLineUnderAPointLightIsACircle) {
   const auto scene = scene_of(plate({-2, 0, -2}, {2, 0, 2}, 1), R"(,"grids": [{"object": "plate", "spacing": 0.2}],
       "lights": [{"type": "point", "position": [0, 1, 0], "intensity": [800, 800, 800]}])");
-  const WorkPlane plane = measure_grids(scene, nullptr, {})[0];
+  const WorkPlane plane = measure_grids(*scene, {})[0];
   double length = 0;
   for (const auto& [from, to] : iso_line(plane, 100)) {
     EXPECT_NEAR(glm::length(from), std::sqrt(3), 0.02);

@@ -22,10 +22,9 @@ std::pair<double, double> errors_for(double frequency) {
     const std::uint64_t shift = random.bits();
     for (Index k = 0; k < around.size(); ++k) {
       const glm::dvec2 place = square_to_disc(even_point(k, shift));
-      around[k] = {place, field(place) + noise * std::sqrt(6.) * (random.next() - random.next()), noise * noise, 0.01};
+      around[k] = {place, field(place) + noise * std::sqrt(6.) * (random.next() - random.next()), noise * noise};
     }
     const Observation centre = krige(around, 0.5);
-    EXPECT_NEAR(centre.rider, 0.01, 1e-5);
     found += std::pow(centre.value - field({0, 0}), 2) / trials;
     stated += centre.variance / trials;
   }

@@ -34,6 +34,15 @@ inline std::string room(Vec3d size, std::string_view material = "black") {
          plate({0, 0, 0}, {x, y, 0}, 1, material) + plate({0, 0, z}, size, -1, material);
 }
 
+/// A room whose ceiling has a hole, between these values of x and z.
+inline std::string room_with_hole(Vec3d size, glm::dvec2 low, glm::dvec2 high, std::string_view floor = "black") {
+  const auto [x, y, z] = std::tuple(size.x, size.y, size.z);
+  return plate({0, 0, 0}, {x, 0, z}, 1, floor) + plate({0, 0, 0}, {0, y, z}, 1) + plate({x, 0, 0}, size, -1) +
+         plate({0, 0, 0}, {x, y, 0}, 1) + plate({0, 0, z}, size, -1) + plate({0, y, 0}, {low.x, y, z}, -1) +
+         plate({high.x, y, 0}, size, -1) + plate({low.x, y, 0}, {high.x, y, low.y}, -1) +
+         plate({low.x, y, high.y}, {high.x, y, z}, -1);
+}
+
 /// `more` holds further keys, each after a comma.
 inline std::shared_ptr<const Scene> scene_of(std::string objects, const std::string& more = "") {
   objects.pop_back();

@@ -3,6 +3,7 @@
 #include "core/sampling.h"
 #include "measure/scenes.h"
 #include "measure/view_methods.h"
+#include "support/edits.h"
 #include "write/tables.h"
 
 namespace lambent {
@@ -48,6 +49,16 @@ TEST_P(EitherMethod, CoveredFacesCountOnce) {
   EXPECT_EQ(matrix.areas[0], 0);
   EXPECT_EQ(matrix.at(1, 0), 0);
   EXPECT_NEAR(matrix.at(1, 6), 0.1998249, matrix.accuracy);
+}
+
+TEST_P(EitherMethod, TheGlowingBackOfALampIsStillABack) {
+  const auto scene = scene_of(plate({0, 0, 0}, {1, 0, 1}, 1) + plate({0, 1, 0}, {1, 1, 1}, -1, "lamp") +
+                              plate({0, 2, 0}, {1, 2, 1}, -1));
+  const ViewFactors matrix = view_factors(double_sided(*scene), {.method = GetParam()});
+  EXPECT_NEAR(matrix.areas[1], 1, 1e-6);
+  EXPECT_NEAR(matrix.at(1, 0), 0.1998249, matrix.accuracy);
+  EXPECT_EQ(matrix.at(2, 1), 0);
+  EXPECT_NEAR(matrix.at(2, 3), 1, matrix.accuracy);
 }
 
 TEST_P(EitherMethod, ClosedRoomIsReciprocalAndLosesNothing) {

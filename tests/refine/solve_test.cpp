@@ -23,8 +23,9 @@ TEST(Solve, AClosedFurnaceHasARadianceOfOne) {
         for_cameras());
     for (const Vec3d target : {Vec3d(0, 1, 0), Vec3d(-2, 2, -1), Vec3d(0.5, 0, -1)})
       EXPECT_NEAR(furnace.shown(eye, target), pi, 0.012 * pi) << material;
-    EXPECT_NEAR(furnace.solution.stats.ledger.absorbed, 1, 0.015) << material;
-    EXPECT_EQ(furnace.solution.stats.ledger.unshot, 0);
+    const EnergyLedger& ledger = furnace.solution.stats.ledger;
+    EXPECT_NEAR(ledger.absorbed + ledger.unshot, 1, 0.015) << material;
+    EXPECT_NEAR(ledger.escaped, 0, 1e-3) << material;
   }
 }
 
@@ -44,12 +45,15 @@ TEST(Solve, ALampAgainstTheWallOfASphereLightsItEvenly) {
 }
 
 TEST(Solve, TheLedgerAccountsForLightThatEscapes) {
-  const Solved yard(scene_of({quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0}), quad({-1, 0, -1}, {2, 0, 0}, {0, 2, 0})},
-                             point_light({0, 1, 1}, 1) + camera({0, 1, 3}, {0, 0.5, 0})),
-                    for_cameras());
+  // The sun lights the floor evenly and misses the wall, to which the floor's form factor is 0.2.
+  const Solved yard(
+      scene_of(
+          {quad({-1, 0, -1}, {0, 0, 2}, {2, 0, 0}), quad({-1, 0, -1}, {2, 0, 0}, {0, 2, 0}, "black")},
+          R"(, "lights": [{"type": "sun", "toward": [0, 1, 0], "irradiance": 1}])" + camera({0, 1, 3}, {0, 0.5, 0})),
+      for_cameras());
   const EnergyLedger& ledger = yard.solution.stats.ledger;
-  EXPECT_GT(ledger.escaped, 0.5);
-  EXPECT_NEAR(ledger.absorbed + ledger.escaped, 1, 0.02);
+  EXPECT_NEAR(ledger.escaped, 0.7 * (1 - 0.2), 0.02);
+  EXPECT_NEAR(ledger.absorbed + ledger.escaped + ledger.unshot, 1, 1e-3);
 }
 
 TEST(Solve, LightTrappedForEverIsAnError) {
@@ -103,7 +107,51 @@ TEST(Solve, EachPassIsObservedAndTheLastIsBetterThanTheFirst) {
   EXPECT_LT(passes[3].error, 0.5 * passes[0].error);
   EXPECT_NEAR(unshot.front(), 0.7, 0.01);
   EXPECT_TRUE(std::ranges::is_sorted(unshot, std::greater()));
-  EXPECT_EQ(unshot.back(), 0);
+}
+
+TEST(Solve, EachBouncePreviewHoldsThatManyBounces) {
+  const auto scene = scene_of({room({-2, 0, -2}, {2, 3, 2}, "furnace-50")}, camera(eye, {0, 1, 0}));
+  std::vector<int> seen;
+  std::vector<float> shown;
+  const auto check = [&](int bounces, const Solution& solution) {
+    seen.push_back(bounces);
+    const Solved preview(solution);
+    constexpr Index points = 200;
+    float& mean = shown.emplace_back(0);
+    for (Index k = 0; k < points; ++k)
+      mean += preview.shown(eye, Vec3d(1.5F * square_to_disc(even_point(k, 0)) + Vec2(0, 1), 0)) / points;
+    EXPECT_NEAR(solution.stats.ledger.unshot, std::pow(0.5, bounces + 1), 0.01) << bounces;
+  };
+  solve(scene, for_cameras(), {.bounce = check});
+  ASSERT_GE(seen.size(), 3);
+  for (std::size_t k = 0; k + 1 < seen.size(); ++k)
+    EXPECT_NEAR(shown[k], pi * (1 - std::pow(0.5, seen[k] + 1)), 0.02 * pi) << seen[k];
+  EXPECT_NEAR(shown.back(), pi, 0.02 * pi);
+}
+
+TEST(Solve, BouncePreviewsLeaveTheResultAlone) {
+  const auto scene = block_in_a_room();
+  int previews = 0;
+  const Solution watched = solve(scene, for_cameras(), {.bounce = [&](int, const Solution&) { ++previews; }});
+  const Solution plain = solve(scene, for_cameras());
+  EXPECT_GT(previews, 1);
+  EXPECT_TRUE(watched.mesh.irradiance == plain.mesh.irradiance);
+  EXPECT_NEAR(watched.stats.error, plain.stats.error, 3 * plain.stats.error_margin);
+}
+
+TEST(Solve, ACheckpointComesBeforeTheFirstPassAndIsLit) {
+  const auto scene = scene_of({room({-2, 0, -2}, {2, 3, 2}, "furnace-50")}, camera(eye, {0, 1, 0}));
+  bool has_passed = false;
+  std::vector<float> early;
+  solve(scene, for_cameras(),
+        {.pass = [&](const Solution&) { has_passed = true; },
+         .checkpoint =
+             [&](const Solution& solution) {
+               if (!has_passed) early.push_back(Solved(solution).shown(eye, {0, 1, 0}));
+             },
+         .checkpoint_seconds = 1e-9});
+  ASSERT_FALSE(early.empty());
+  EXPECT_NEAR(early[0], pi, 0.25 * pi);
 }
 
 TEST(Solve, TheClassicRuleSplitsARampThatTheDefaultLeaves) {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "light/path_tracer.h"
 #include "read/read.h"
 #include "refine/solve.h"
+#include "transport/path_tracer.h"
 
 namespace lambent {
 
@@ -51,7 +51,7 @@ inline std::shared_ptr<const Scene> scene_of(const std::vector<std::string>& obj
       "lamp": {"reflectance": [0, 0, 0], "emission": [100, 100, 100]},
       "furnace-50": {"reflectance": [0.5, 0.5, 0.5], "emission": [0.5, 0.5, 0.5]},
       "furnace-95": {"reflectance": [0.95, 0.95, 0.95], "emission": [0.05, 0.05, 0.05]},
-      "perfect": {"reflectance": [1, 1, 1]}}, "objects": [)" +
+      "tinted": {"transmittance": [0.8, 0.5, 0.2]}, "perfect": {"reflectance": [1, 1, 1]}}, "objects": [)" +
                                                  all + "]" + rest + "}",
                                              "test.json"));
 }
@@ -64,12 +64,14 @@ class Solved {
   explicit Solved(Solution made) : solution(std::move(made)) {}
   Solved(const std::shared_ptr<const Scene>& scene, const SolveSettings& settings) : Solved(solve(scene, settings)) {}
 
-  float shown(Vec3d from, Vec3d to) const {
+  Rgb colour(Vec3d from, Vec3d to) const {
     const Hit hit = cast(from, to);
-    return hit ? solution.mesh.irradiance_at(hit.triangle, hit.side, hit.u, hit.v).x : -1;
+    return hit ? solution.mesh.irradiance_at(hit.triangle, hit.side, hit.u, hit.v) : Rgb(-1);
   }
+  float shown(Vec3d from, Vec3d to) const { return colour(from, to).x; }
   float traced(Vec3d from, Vec3d to) const {
-    return trace_irradiance(sources_, receiver_at(tracer_, cast(from, to)), 70, Rgb(1), 5).mean.x;
+    Random random(5);
+    return float(trace_irradiance(transport_, receiver_at(tracer_, cast(from, to)), 4900, {1, 0, 0}, random).value);
   }
 
   const Solution solution;
@@ -78,7 +80,7 @@ class Solved {
   Hit cast(Vec3d from, Vec3d to) const { return tracer_.intersect({from - solution.scene->origin, to - from}); }
 
   Tracer tracer_{*solution.scene, solution.mesh.surface, BuildEffort::quick, solution.mesh.visible_triangles};
-  Sources sources_{tracer_};
+  Transport transport_{tracer_};
 };
 
 }  // namespace lambent

@@ -19,35 +19,10 @@ TEST(Sky, ClearIsAsGivenAtTheZenithAndBrightestNearTheSun) {
   EXPECT_NEAR(sky.seen_radiance(sky.toward_sun).x / 2, 7.25, 0.02);
 }
 
-TEST(Sky, SunsTakeOverAMapsBrightLightWithoutLoss) {
-  Sky sky{.model = SkyModel::map,
-          .radiance = Rgb(2),
-          .map_width = 180,
-          .map_height = 90,
-          .to_map = glm::dmat3(rotation({0, 90, 0}))};
-  sky.map.assign(180 * 90, Rgb(0.5));
-  sky.map[20 * 180 + 135] = Rgb(50'000);
-  for (int y = 30; y < 38; ++y) std::fill_n(&sky.map[y * 180 + 20], 10, Rgb(300));
-  const Sky whole = sky;
-  const std::vector<Sun> suns = extract_suns(sky);
-  EXPECT_LE(suns.size(), 32);
-  EXPECT_LT(sky.map_ceiling, 20);
-  for (const Vec3 normal : {Vec3(0, 1, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
-    const auto irradiance = [&](const Sky& from) {
-      return over_sphere([&](Vec3 d) { return from.gathered_radiance(d).x * std::max(0.F, dot(d, normal)); });
-    };
-    double seen = irradiance(sky);
-    for (const Sun& sun : suns) seen += sun.irradiance.x * std::max(0.F, dot(sun.toward, normal));
-    EXPECT_NEAR(seen / irradiance(whole), 1, 0.003);
-  }
-  const Sun brightest = std::ranges::max(suns, {}, [](const Sun& sun) { return sun.irradiance.x; });
-  EXPECT_GT(sky.seen_radiance(brightest.toward).x, 90'000);
-}
-
-TEST(Sky, EvenMapNeedsNoSuns) {
-  Sky sky{.model = SkyModel::map, .radiance = Rgb(1), .map_width = 4, .map_height = 2, .map = std::vector(8, Rgb(3))};
-  EXPECT_THAT(extract_suns(sky), testing::IsEmpty());
-  EXPECT_EQ(sky.gathered_radiance({0, 0, 1}), Rgb(3));
+TEST(Sky, AnEvenMapIsScaledByTheRadiance) {
+  const Sky sky{
+      .model = SkyModel::map, .radiance = Rgb(2), .map_width = 4, .map_height = 2, .map = std::vector(8, Rgb(3))};
+  EXPECT_EQ(sky.gathered_radiance({0, 0, 1}), Rgb(6));
 }
 
 TEST(Sun, StandsDueSouthAtTheSolsticeNoon) {

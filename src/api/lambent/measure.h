@@ -7,7 +7,7 @@
 
 namespace lambent::api {
 
-/// A saved solution is gathered from as it is. A scene is first solved, as coarsely as will do.
+/// The light is solved afresh for the points, so a solution serves only as its scene.
 using Subject = std::variant<Scene, Solution>;
 
 struct MeasureSettings {

@@ -1,1 +1,0 @@
-lambent_layer(light USES trace)

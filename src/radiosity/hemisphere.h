@@ -1,0 +1,29 @@
+#pragma once
+
+#include "transport/gather.h"
+
+namespace lambent {
+
+/// What the rays of one gather tell about the light round a receiver.
+struct Hemisphere {
+  Rgb irradiance{0};
+  float rays = 0;
+  glm::mat3 rotational_gradient{0};  // Times a small change in the normal, the change in irradiance.
+  float spread = 0;                  // The standard deviation of what one ray brings, summed over R, G and B.
+  float closeness = 0;               // The mean of one over the distance squared.
+  float bright_closeness = 0;        // The same times the light, which bounds its second derivative along the surface.
+  Vec3 facings{0};                   // The symmetric matrix xx, xy, yy of the normals met, weighted by closeness.
+  float headroom = infinity;         // To the lowest surface that a steep ray met.
+
+  /// No surface counts as nearer than `nearest`.
+  Hemisphere(Gather& gather, const Receiver& receiver, float rays, float nearest, Random& random);
+
+  /// Takes in another gather from the same receiver.
+  void merge(const Hemisphere& other);
+
+  /// The direction along which the surfaces nearby run, as in a corner, and how many times more slowly their distances
+  /// change that way than across it.
+  std::pair<Vec3, float> grain(const Receiver& receiver) const;
+};
+
+}  // namespace lambent

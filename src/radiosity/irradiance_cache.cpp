@@ -1,0 +1,320 @@
+#include "radiosity/irradiance_cache.h"
+
+#include <utility>
+
+#include "core/buckets.h"
+#include "core/parallel.h"
+#include "radiosity/hemisphere.h"
+#include "radiosity/plane_fit.h"
+#include "transport/direct.h"
+#include "transport/tuning.h"
+
+namespace lambent {
+namespace {
+
+// Height above the surface counts this much more than distance along it, squared.
+constexpr float height_weight = 8;
+// A record that was made for pixels this many times larger knows nothing of the place.
+constexpr float coarsest_record = 6;
+constexpr std::size_t most_neighbours = 96, sites_between_reports = 4096;
+
+}  // namespace
+
+inline Vec2 IrradianceCache::Footprint::separation(const Receiver& receiver) const {
+  const Vec3 offset = receiver.origin - origin;
+  const float height = 0.5F * dot(offset, normal + receiver.normal);
+  return {length_squared(offset) - square(dot(offset, grain)) + height_weight * square(height),
+          tuned::normal_weight * (1 - dot(normal, receiver.normal))};
+}
+
+Ray IrradianceCache::Record::line_of_sight(const Site& site) const {
+  constexpr float most_rise_pixels = 8;
+  const Receiver& receiver = site.receiver;
+  const auto& [origin, spacing, normal, headroom, grain] = footprint;
+  const float bulge = distance(origin, receiver.origin) * (0.3F * distance(normal, receiver.normal) + 0.004F);
+  // A record inside a thin plate must not look out over its lid.
+  const float rise = std::min(bulge, 0.3F * headroom);
+  // Nor may a receiver indoors rise through the roof to see a record on the far horizon.
+  const Vec3 from = receiver.origin + std::min(rise, most_rise_pixels * site.pixel) * receiver.normal;
+  return {from, origin + rise * normal - from, 1};
+}
+
+/// Calls `visit(record, separation, spacings squared)` for those in reach, until it returns false.
+template <class Visit>
+void IrradianceCache::for_each_near(const Receiver& receiver, const Visit& visit) const {
+  bool going = true;
+  const float limit = square(tuned::record_reach);
+  for (auto layer = layers_.begin(); going && layer != layers_.end(); ++layer) {
+    layer->tree.search([&](const Box& box) { return box.contains(receiver.origin); },
+                       [&](Index k) {
+                         const Footprint& footprint = layer->footprints[k];
+                         const Vec2 separation = footprint.separation(receiver);
+                         const float apart = separation.x / square(footprint.spacing) + separation.y;
+                         return going = apart >= limit || visit(layer->records[k], separation, apart);
+                       });
+  }
+}
+
+float IrradianceCache::spacing_for(const Site& site, float bend) const {
+  // This gives the least error over all pixels for a given number of records.
+  const float ideal = tuned::record_spacing / std::sqrt(site.pixel * std::sqrt(bend));
+  return accuracy_.spacing * site.pixel *
+         std::clamp(ideal, tuned::closest_record_pixels, tuned::farthest_record_pixels);
+}
+
+float IrradianceCache::noise_for(const Site& site, const Footprint& footprint) const {
+  constexpr float reference_pixels = 400;
+  const float pixels = std::min(square(footprint.spacing / site.pixel) * footprint.stretch(), site.most_pixels);
+  return accuracy_.noise * std::pow(reference_pixels / pixels, tuned::record_exponent);
+}
+
+std::optional<float> IrradianceCache::covering_spacing(const Site& site, float reach, float farthest) const {
+  std::optional<float> found;
+  for_each_near(site.receiver, [&](const Record& record, Vec2 separation, float apart) {
+    // A record that was made for a more distant view covers less for this one.
+    if (apart * std::max(record.pixel / site.pixel, 1.F) > square(reach) || record.pixel > coarsest_record * site.pixel)
+      return true;
+    const float spacing =
+        std::min(record.footprint.spacing, std::sqrt(separation.x / std::max(1 - separation.y, 1e-9F)));
+    if (spacing > farthest) return true;
+    if (record.shares_cluster(site) || !transport_.tracer.blocked(record.line_of_sight(site))) found = spacing;
+    return !found;
+  });
+  return found;
+}
+
+std::optional<float> IrradianceCache::spread_near(const Site& site) const {
+  Vec2 sums(0);
+  for_each_near(site.receiver, [&](const Record& record, Vec2, float) {
+    sums += record.rays * Vec2(square(record.spread), 1);
+    return true;
+  });
+  return sums.y > 0 ? std::optional(std::sqrt(sums.x / sums.y)) : std::nullopt;
+}
+
+std::optional<float> IrradianceCache::wanted_spacing(const Site& site, float reach, Random& random) const {
+  const std::optional<float> has = covering_spacing(site, reach, infinity);
+  if (has && (*has <= tuned::feel_from * spacing_for(site, infinity) || site.most_pixels < tuned::feel_site_pixels))
+    return std::nullopt;
+  float felt = felt_spacing(site, random);
+  // Spacing changes only gradually from place to place (Křivánek et al., "Making Radiance and Irradiance Caching
+  // Practical", 2006).
+  for_each_near(site.receiver, [&](const Record& record, Vec2 separation, float) {
+    if (separation.y < 1)
+      felt = std::min(felt, record.footprint.spacing + tuned::spacing_slope * std::sqrt(separation.x));
+    return true;
+  });
+  return has && (*has <= felt || covering_spacing(site, reach, felt)) ? std::nullopt : std::optional(felt);
+}
+
+// Records nearby may have missed something small, so a few short rays feel for it.
+float IrradianceCache::felt_spacing(const Site& site, Random& random) const {
+  const auto count = Index(tuned::feel_rays);
+  const Frame frame(site.receiver.normal);
+  const std::uint64_t shift = random.bits();
+  std::array<Ray, packet_size> rays;
+  std::array<Hit, packet_size> hits;
+  for (Index k = 0; k < count; ++k)
+    rays[k] = {site.receiver.origin, frame.cosine_direction(even_point(k, shift)), tuned::feel_pixels * site.pixel};
+  transport_.tracer.intersect(std::span(rays).first(count), hits, Coherence::scattered);
+  const float nearest = spacing_for(site, infinity);
+  float total = 0;
+  for (Index k = 0; k < count; ++k) total += 1 / square(std::max(hits[k].distance, nearest));
+  return spacing_for(site, tuned::feel_bend * total / float(count));
+}
+
+IrradianceCache::Record IrradianceCache::make_record(const Site& site, float farthest, Gather& gather,
+                                                     Random& random) const {
+  const float nearest = spacing_for(site, infinity), direct = sum(sample_direct(transport_, site.receiver, 4, random));
+  Hemisphere seen(gather, site.receiver, accuracy_.rays ? float(*accuracy_.rays) : tuned::pilot_rays, nearest, random);
+  // Direct light hides errors in the rest, but may be shadowed nearby, so it counts only so far.
+  const auto visible_light = [&] {
+    return sum(seen.irradiance) + std::min(direct, tuned::direct_credit * sum(seen.irradiance)) + site.floor;
+  };
+  const auto footprint = [&] {
+    const float bend =
+        tuned::bright_bend * seen.bright_closeness / visible_light() + tuned::close_bend * seen.closeness;
+    const float spacing = std::min(spacing_for(site, bend), farthest);
+    const auto [grain, most] = seen.grain(site.receiver);
+    const float stretch = std::max(std::min(most, tuned::longest_stretched * spacing_for(site, 0) / spacing), 1.F);
+    return Footprint{site.receiver.origin, spacing, site.receiver.normal, seen.headroom,
+                     grain * std::sqrt(1 - 1 / square(stretch))};
+  };
+  const auto own_spread = [&] { return seen.spread / (sum(seen.irradiance) + site.floor); };
+  if (!accuracy_.rays) {
+    // A record deserves rays by how many pixels it will serve. Its neighbours tell how noisy they will be, since going
+    // by its own luck would bias it.
+    const float noise = noise_for(site, footprint());
+    const float share = (sum(seen.irradiance) + site.floor) / visible_light();
+    const float rays = std::pow(
+        std::max(spread_near(site).value_or(std::max(own_spread(), 1.F)), tuned::least_spread) * share / noise, 1.5F);
+    if (rays > 1.5F * seen.rays) seen.merge({gather, site.receiver, std::min(rays - seen.rays, 1e6F), nearest, random});
+  }
+  const float variance = square(seen.spread) / std::pow(seen.rays, 1.1F);
+  // What the records so far failed to predict is a measure of how the light bends.
+  if (const std::optional<Rgb> predicted = irradiance(site)) {
+    const float surprise = std::abs(sum(seen.irradiance - *predicted)) - tuned::surprise_noises * std::sqrt(variance);
+    // Interpolation's error falls as the spacing squared, and is held to a multiple of the noise that is allowed.
+    const Footprint now = footprint();
+    const float allowed = tuned::surprise_allowed * noise_for(site, now) * visible_light();
+    if (surprise > allowed)
+      farthest = std::max(now.spacing * std::max(std::sqrt(allowed / surprise), tuned::surprise_shrink), nearest);
+  }
+  return {footprint(),  site.pixel, site.receiver.cluster, seen.irradiance, seen.rotational_gradient, seen.rays,
+          own_spread(), variance};
+}
+
+void IrradianceCache::inherit(IrradianceCache& coarser, const KeepGoing& keep_going) {
+  std::vector<Record> records;
+  for (const Layer& layer : std::exchange(coarser.layers_, {}))
+    records.insert(records.end(), layer.records.begin(), layer.records.end());
+  const float shrink = accuracy_.spacing / coarser.accuracy_.spacing;
+  const float more =
+      std::pow(coarser.accuracy_.noise / accuracy_.noise * std::pow(shrink, 2 * tuned::record_exponent), 1.5F) - 1;
+  rounds_ = coarser.rounds_ + 1;
+  for (std::size_t first = 0; first < records.size() && keep_going(0); first += sites_between_reports) {
+    parallel_blocks(std::min(sites_between_reports, records.size() - first), 32,
+                    [&](std::size_t begin, std::size_t end) {
+                      Gather gather = make_gather();
+                      for (std::size_t k = first + begin; k < first + end; ++k) {
+                        Record& record = records[k];
+                        Footprint& at = record.footprint;
+                        at.spacing *= shrink;
+                        Random random(k, rounds_);
+                        const Hemisphere seen(gather, {.origin = at.origin, .normal = at.normal},
+                                              std::max(std::round(more * record.rays), 1.F), at.spacing, random);
+                        const float share = seen.rays / (record.rays += seen.rays);
+                        record.irradiance = mix(record.irradiance, seen.irradiance, share);
+                        record.rotational_gradient += share * (seen.rotational_gradient - record.rotational_gradient);
+                        record.variance *= 1 - share;
+                      }
+                    });
+  }
+  add(std::move(records));
+}
+
+void IrradianceCache::add(std::vector<Record> records) {
+  while (!layers_.empty() && 6 * records.size() > layers_.back().records.size()) {
+    records.insert(records.end(), layers_.back().records.begin(), layers_.back().records.end());
+    layers_.pop_back();
+  }
+  if (records.empty()) return;
+  std::vector<Box> boxes;
+  boxes.reserve(records.size());
+  for (const Record& record : records) {
+    const Footprint& of = record.footprint;
+    // Wide along the surface, and as high as a curved surface within reach can bend away.
+    const Vec3 half = tuned::record_reach * of.spacing *
+                      sqrt(1.F - 0.8F * of.normal * of.normal + square(of.stretch()) * of.grain * of.grain);
+    boxes.push_back({of.origin - half, of.origin + half});
+  }
+  Layer& layer = layers_.emplace_back();
+  layer.tree = BoxTree(boxes, 6);
+  layer.records.reserve(records.size());
+  for (Index& item : layer.tree.items) {
+    layer.records.push_back(records[item]);
+    layer.footprints.push_back(records[item].footprint);
+    item = Index(layer.records.size() - 1);
+  }
+}
+
+std::vector<Index> IrradianceCache::cover(std::size_t count, const std::function<Site(std::size_t)>& site, bool minor,
+                                          const KeepGoing& keep_going) {
+  // Sites are tried in random rounds of growing size, so that few in one round are close enough to be redundant.
+  constexpr float growth = 1.7F, first_round = 400;
+  constexpr std::size_t block = 32;
+  const auto rounds = Index(1 + std::log(std::max(float(count) / first_round, 1.F)) / std::log(growth));
+  const Buckets by_round(rounds, count, [&](Index k) {
+    return rounds - 1 - Index(std::min(-std::log(Random(k, 22).next() + 1e-9F) / std::log(growth), float(rounds - 1)));
+  });
+  std::vector<Index> chosen;
+  std::size_t done = 0;
+  for (Index round = 0; round < rounds; ++round) {
+    ++rounds_;
+    std::vector<Record> records;
+    for (auto left = by_round[round]; !left.empty() && keep_going(std::sqrt(float(done) / float(count)));) {
+      const auto sites = left.first(std::min(left.size(), sites_between_reports));
+      left = left.subspan(sites.size());
+      done += sites.size();
+      const auto made = parallel_collect<std::pair<Record, Index>>(
+          (sites.size() + block - 1) / block, 1, [&](std::size_t first, auto& found) {
+            Gather gather = make_gather();
+            for (const Index k : sites.subspan(first * block, std::min(block, sites.size() - first * block))) {
+              const Site place = site(k);
+              Random random(k, rounds_);
+              if (const std::optional<float> spacing = wanted_spacing(place, minor ? tuned::minor_reach : 1, random))
+                found.emplace_back(make_record(place, *spacing, gather, random), k);
+            }
+          });
+      for (const auto& [record, index] : made) {
+        records.push_back(record);
+        chosen.push_back(index);
+      }
+    }
+    add(std::move(records));
+  }
+  return chosen;
+}
+
+std::optional<Rgb> IrradianceCache::irradiance(const Site& site) const {
+  // A receiver whose records weigh less than this is at the very rim of their reach.
+  constexpr float least_support = 0.12F;
+  const Receiver& receiver = site.receiver;
+  std::array<std::pair<const Record*, float>, most_neighbours> near;
+  std::size_t count = 0;
+  float finest = infinity;
+  for_each_near(receiver, [&](const Record& record, Vec2, float apart) {
+    if (record.pixel > coarsest_record * site.pixel) return true;
+    near[count++] = {&record, square(1 - apart / square(tuned::record_reach))};
+    finest = std::min(finest, record.footprint.spacing);
+    return count < most_neighbours;
+  });
+
+  const Frame frame(receiver.normal);
+  struct Neighbour {
+    PlaneFit::Point point;
+    float weight, closeness;
+  };
+  std::array<Neighbour, most_neighbours> visible;
+  std::size_t seen = 0;
+  float support = 0;
+  const auto use = [&](const Record& record, float closeness) {
+    const Footprint& at = record.footprint;
+    const Rgb turned = record.irradiance + record.rotational_gradient * (receiver.normal - at.normal);
+    // Records that were spaced closely know the place better.
+    const float relative = finest / at.spacing;
+    visible[seen++] = {{frame.flatten(at.origin - receiver.origin) / finest, max(turned, 0.3F * record.irradiance),
+                        record.variance, 1 / relative},
+                       closeness * square(relative) * record.rays,
+                       closeness};
+    support += closeness;
+  };
+  // Where there are many, as on rough ground, only the nearest packet of them are worth lines of sight.
+  std::size_t doubtful = 0;
+  for (const auto& [record, closeness] : std::span(near.data(), count)) {
+    if (record->shares_cluster(site)) {
+      use(*record, closeness);
+    } else if (closeness > tuned::least_closeness) {
+      near[doubtful++] = {record, closeness};
+    }
+  }
+  if (doubtful > packet_size)
+    std::nth_element(near.begin(), near.begin() + packet_size, near.begin() + std::exchange(doubtful, packet_size),
+                     [](const auto& a, const auto& b) { return a.second > b.second; });
+  Packet<Ray> rays;
+  for (std::size_t k = 0; k < doubtful; ++k) rays[k] = near[k].first->line_of_sight(site);
+  const std::uint32_t blocked = transport_.tracer.blocked({rays.data(), doubtful}, Coherence::scattered);
+  for (std::size_t k = 0; k < doubtful; ++k)
+    if ((blocked >> k & 1) == 0) use(*near[k].first, near[k].second);
+  if (support < least_support) return std::nullopt;
+  // Where the records disagree with a plane by more than their noise, only the nearest are believed.
+  PlaneFit wide, narrow;
+  for (const auto& [point, weight, closeness] : std::span(visible.data(), seen)) wide.add(point, weight);
+  const float bent = 1 - tuned::tolerated_misfit / std::max(wide.misfit(), tuned::tolerated_misfit);
+  if (bent == 0) return wide.at_origin();
+  for (const auto& [point, weight, closeness] : std::span(visible.data(), seen))
+    narrow.add(point, weight * (square(square(closeness)) + 1e-9F));
+  return mix(wide.at_origin(), narrow.at_origin(), bent);
+}
+
+}  // namespace lambent

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "core/box_tree.h"
+#include "radiosity/cell_light.h"
+
+namespace lambent {
+
+/// A place where reflected light is looked at.
+struct Site {
+  Receiver receiver;
+  float pixel;                   // The length that a pixel covers there.
+  float floor;                   // Irradiance, summed over R, G and B, that is too dim to see there.
+  float most_pixels = infinity;  // That a record there can serve.
+};
+
+struct CacheAccuracy {
+  float spacing;  // Scales the distance between records.
+  float noise;    // Of one record, as a share of the light.
+  std::optional<int> rays;
+};
+
+/// Reflected light and sky light are smooth and dear, so they are gathered at records that lie only as densely as the
+/// light bends (Ward et al., "A Ray Tracing Solution for Diffuse Interreflection", 1988). A receiver fits a plane to
+/// the records that it can see, so no light is ever shared through a wall.
+class IrradianceCache {
+ public:
+  IrradianceCache(const Transport& transport, Gather::StoredLight stored, const CacheAccuracy& accuracy)
+      : transport_(transport), stored_(std::move(stored)), accuracy_(accuracy) {}
+
+  /// Takes the records of a slightly coarser cache, and adds to their rays what this accuracy calls for.
+  void inherit(IrradianceCache& coarser, const KeepGoing& keep_going);
+
+  /// Makes records among the sites until each has one near it, and returns the sites that got one. It stops once
+  /// `keep_going` returns false. `minor` sites only fill gaps.
+  std::vector<Index> cover(std::size_t count, const std::function<Site(std::size_t)>& site, bool minor,
+                           const KeepGoing& keep_going);
+
+  /// Empty where no record is near enough.
+  std::optional<Rgb> irradiance(const Site& site) const;
+
+  Gather make_gather() const { return {transport_, stored_}; }
+
+ private:
+  /// Where a record is, and how far it reaches.
+  struct Footprint {
+    Vec3 origin;
+    float spacing;
+    Vec3 normal;
+    float headroom;  // To the lowest surface that a steep ray met.
+    Vec3 grain;      // Along a corner or a moulding, distance counts for less, by this vector's length squared.
+
+    float stretch() const { return 1 / std::sqrt(1 - length_squared(grain)); }
+    /// The distance in spacings, squared, is the first over the spacing squared plus the second.
+    Vec2 separation(const Receiver& receiver) const;
+  };
+  struct Record {
+    Footprint footprint;
+    float pixel;
+    std::optional<ClusterId> cluster;
+    Rgb irradiance;
+    glm::mat3 rotational_gradient;
+    float rays;
+    float spread;    // The standard deviation of what one of its rays brought, as a share of their mean.
+    float variance;  // Of its irradiance, summed over R, G and B.
+
+    /// No wall divides a cluster, so then the site needs no line of sight.
+    bool shares_cluster(const Site& site) const { return cluster && cluster == site.receiver.cluster; }
+    /// From the receiver to here, high enough to clear the bulge of a curved surface between them.
+    Ray line_of_sight(const Site& site) const;
+  };
+  struct Layer {
+    std::vector<Record> records;
+    std::vector<Footprint> footprints;  // Apart from the records, since most that are looked at are passed over.
+    BoxTree tree;
+  };
+
+  /// If a record covers the site, the spacing at which it still would. None that needs more than `farthest` counts.
+  std::optional<float> covering_spacing(const Site& site, float reach, float farthest) const;
+  /// If the site needs a record, the widest spacing that it may have.
+  std::optional<float> wanted_spacing(const Site& site, float reach, Random& random) const;
+  std::optional<float> spread_near(const Site& site) const;
+  float felt_spacing(const Site& site, Random& random) const;
+  float noise_for(const Site& site, const Footprint& footprint) const;
+  float spacing_for(const Site& site, float bend) const;
+  Record make_record(const Site& site, float farthest, Gather& gather, Random& random) const;
+  void add(std::vector<Record> records);
+  template <class Visit>
+  void for_each_near(const Receiver& receiver, const Visit& visit) const;
+
+  const Transport& transport_;
+  Gather::StoredLight stored_;
+  CacheAccuracy accuracy_;
+  std::vector<Layer> layers_;  // Each much smaller than the one before, so that adding records stays cheap.
+  std::uint64_t rounds_ = 0;
+};
+
+}  // namespace lambent

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "mesh/polygon_edges.h"
+#include "refine/domain.h"
+#include "refine/survey.h"
+
+namespace lambent {
+
+/// A sample of importance: a place that viewers see, standing for some pixels.
+struct ImportanceSample {
+  Hit hit;
+  float pixels;
+  float pixel_size;
+  Index view;         // The camera, or past their end for a walker.
+  float concern = 1;  // Its weight in the stated error, so that easy open ground does not hide the error indoors.
+};
+
+/// The light is never worked out at some samples, so that they can tell its error fairly.
+constexpr bool is_held_out(std::size_t sample) { return sample % 17 == 0; }
+
+/// Item k of n, spread evenly by the weights whose running sum is given.
+Index spread_pick(std::span<const double> so_far, std::size_t k, std::size_t n);
+
+/// What stays fixed while the mesh is refined: the domain, and what viewers see of it.
+struct Problem : Domain {
+  Problem(const Scene& scene, const PolygonEdges& edges, const Survey& survey, const Mesh& pieces);
+
+  const PolygonEdges& edges;
+  const Survey& survey;
+  std::vector<ImportanceSample> samples;
+  std::vector<Receiver> observers;  // Some of those, each for as many pixels.
+  double pixels = 0;                // That show a surface.
+  double sky_pixels = 0;            // Of the cameras.
+  double clusters_seen = 0;         // Their number if all are seen equally, and less if some fill the view.
+};
+
+}  // namespace lambent

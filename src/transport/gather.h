@@ -1,0 +1,42 @@
+#pragma once
+
+#include "transport/walker.h"
+
+namespace lambent {
+
+/// Integrates over a receiver's hemisphere the light of the sky and of other surfaces. Emission counts as direct light.
+class Gather {
+ public:
+  /// Ends the paths that can take stored light where they arrive, and adds that to their owners' light. The rest go on
+  /// as walks; with none, the gather is a path tracer.
+  using StoredLight = std::function<void(std::span<LightPath>, std::span<const Arrival>, std::span<Rgb> light)>;
+
+  /// The cosine-weighted rays fall in 16 strata, and each lobe's rays in one more.
+  static constexpr int strata = 16 + Mixture::width;
+
+  struct Sample {
+    Vec3 direction;
+    float weight;  // Its share of the projected hemisphere. The weights sum to about 1.
+    int stratum;
+    float opening;  // The distance to the lobe that it was aimed at, or infinity.
+    Hit hit;
+    Rgb light;  // Pi times the radiance that it receives.
+  };
+  using Take = std::function<void(std::span<const Sample>)>;
+
+  Gather(const Transport& transport, StoredLight stored);
+
+  /// Traces about `rays` rays, and shows them to `take` a batch at a time. Returns the irradiance.
+  Rgb operator()(const Receiver& receiver, float rays, Random& random, const Take& take = {});
+
+  /// The batch that is being traced. A path's owner is its place here.
+  std::span<const Sample> batch() const { return samples_; }
+
+ private:
+  const Transport& transport_;
+  StoredLight stored_;
+  Walker walker_;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace lambent

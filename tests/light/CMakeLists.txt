@@ -1,1 +1,0 @@
-lambent_tests(light lambent_read)

@@ -1,0 +1,1 @@
+lambent_tests(radiosity lambent_read)

@@ -1,0 +1,1 @@
+lambent_tests(transport lambent_read)
