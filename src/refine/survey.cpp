@@ -203,8 +203,8 @@ Survey survey_scene(const Scene& scene, Coverage coverage, Budget* budget) {
   Survey survey;
   if (coverage == Coverage::cameras) {
     // The mean error does not depend on a picture's size, so a small one is solved as if it were larger.
-    survey.camera_weight = std::clamp(tuned::least_picture_pixels / (float(scene.width) * float(scene.height)), 1.F,
-                                      tuned::most_pixel_weight);
+    const float smallness = tuned::full_picture_pixels / (float(scene.width) * float(scene.height));
+    survey.camera_weight = std::clamp(std::pow(smallness, tuned::smallness_exponent), 1.F, tuned::most_pixel_weight);
     survey.viewing.typical_distance = typical_camera_distance(tracer, size);
   } else {
     survey.camera_weight = bookmark_weight;

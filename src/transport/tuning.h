@@ -113,7 +113,7 @@ constexpr float stable_samples = 8;  // chosen
 // At a fineness of 1.
 constexpr float unshot_tolerance = 0.01F;  // chosen
 // The visits at a fineness of 1,
-constexpr float fewest_visits = 100000;  // swept
+constexpr float fewest_visits = 220000;  // swept
 // and for each cluster that is seen,
 constexpr float visits_per_cluster = 600;  // swept
 // and for each unit of variation, which holds the shared noise to 0.3%.
@@ -178,9 +178,11 @@ constexpr float pixel_stretch = 3;  // swept
 
 // Refinement and its check
 
-// A smaller picture is solved as if it had this many,
-constexpr float least_picture_pixels = 2e6F;  // chosen
-// but no more than this many times its own.
+// The pixels of a smaller picture than this count for more,
+constexpr float full_picture_pixels = 1280 * 720;  // chosen
+// by this power of the ratio, which gives one of 480 by 270 the mesh of one of 1920 by 1080,
+constexpr float smallness_exponent = 1.4F;  // chosen
+// and at most this many times.
 constexpr float most_pixel_weight = 16;  // chosen
 // A view of more clusters than this starts finer,
 constexpr float usual_clusters = 120;  // kept
