@@ -140,10 +140,10 @@ void Guide::divide(Index node, std::span<GuideSample> samples, std::vector<std::
     mixtures_.push_back(Mixture(mixtures_[mixture]));
   }
   const Node inner = nodes_[node];
-  const auto high = std::ranges::partition(
-      samples, [&](const GuideSample& sample) { return sample.origin[inner.axis] < inner.plane; });
-  divide(inner.index, {samples.begin(), high.begin()}, by_place);
-  divide(inner.index + 1, high, by_place);
+  const auto high = std::partition(samples.begin(), samples.end(),
+                                   [&](const GuideSample& sample) { return sample.origin[inner.axis] < inner.plane; });
+  divide(inner.index, {samples.begin(), high}, by_place);
+  divide(inner.index + 1, {high, samples.end()}, by_place);
 }
 
 float Guide::learn(std::span<GuideSample> samples, bool fit) {

@@ -44,8 +44,8 @@ Lanes running_mixture(const Lanes& first, const Lanes& second, float second_shar
 LightTree::LightTree(const Lights& lights) : lights_(lights), nodes_(1) {
   std::vector<LightId> all(lights.size());
   for (Index k = 0; k < all.size(); ++k) all[k] = LightId(k);
-  const auto distant = std::ranges::partition(all, [&](LightId light) { return !lights.is_distant(light); });
-  std::vector<std::span<LightId>> groups{{all.begin(), distant.begin()}, distant};
+  const auto distant = std::partition(all.begin(), all.end(), [&](LightId light) { return !lights.is_distant(light); });
+  std::vector<std::span<LightId>> groups{{all.begin(), distant}, {distant, all.end()}};
   std::erase_if(groups, [](std::span<LightId> group) { return group.empty(); });
   build(root, std::move(groups));
 }

@@ -192,6 +192,7 @@ std::vector<GuideSample> find_hidden_light(const Transport& transport, std::span
   });
   // The inverse square is held within bounds, or the few nearest pairs would be all that the guide saw.
   std::vector<float> ranges;
+  ranges.reserve(samples.size());
   for (const GuideSample& sample : samples) ranges.push_back(sample.density);
   const float nearest = 0.5F * quantile(ranges, 0.5F, 0);
   for (GuideSample& sample : samples) {
