@@ -44,6 +44,8 @@ std::vector<Index> AdaptiveMesh::choose(const Effort& effort, std::size_t most_e
     chosen.resize(room < most_elements / 1000 ? 0 : room);
     std::ranges::sort(chosen);
   }
+  greatest_urgency_ = 0;
+  for (const Index element : chosen) greatest_urgency_ = std::max(greatest_urgency_, urgencies[element]);
   return chosen;
 }
 

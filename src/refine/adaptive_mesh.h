@@ -32,6 +32,8 @@ class AdaptiveMesh {
   const Importance& importance() const { return importance_; }
   /// Whether a pass has had to leave elements unsplit.
   bool is_full() const { return is_full_; }
+  /// How many times its tolerance the worst element of the last pass erred.
+  float greatest_urgency() const { return greatest_urgency_; }
 
  private:
   std::vector<Index> choose(const Effort& effort, std::size_t most_elements);
@@ -44,6 +46,7 @@ class AdaptiveMesh {
   std::optional<InterpolationErrors> errors_;
   std::unique_ptr<LightField> field_;
   bool is_full_ = false;
+  float greatest_urgency_ = 0;
 };
 
 }  // namespace lambent

@@ -15,8 +15,10 @@ constexpr float least_step = 1.25F, most_later_step = 1.9F;
 constexpr float most_step = 2.5F;
 // It gives up once a finer solve leaves this share of the error.
 constexpr double no_better = 0.93;
-// The passes end when one splits less than this share of what the busiest did.
+// The passes end when one splits less than this share of what the busiest did,
 constexpr double settled_share = 0.02;
+// unless it split an element this far over its tolerance, as is one of about ten pixels that misses a hard shadow.
+constexpr float settled_urgency = 15;
 constexpr int most_passes_in_a_round = 24;
 
 /// Rounds of a global solve and its passes, each finer than the last, until the measured error is low enough.
@@ -61,7 +63,9 @@ class Rounds {
       ++solver_.stats.passes;
       reporter_.show_pass(best_);
       busiest = std::max(busiest, split);
-      if (!settings_.passes && double(split) < settled_share * double(busiest)) break;
+      const bool is_settled =
+          double(split) < settled_share * double(busiest) && solver_.greatest_urgency() < settled_urgency;
+      if (!settings_.passes && is_settled) break;
     }
     if (!settings_.passes && !solver_.budget.stopped()) solver_.straighten_shadows();
   }

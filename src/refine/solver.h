@@ -40,6 +40,7 @@ class Solver {
 
   const Problem& problem() const { return problem_; }
   bool is_full() const { return mesh_.is_full(); }
+  float greatest_urgency() const { return mesh_.greatest_urgency(); }
 
   Budget budget;
   SolveStats stats;
